@@ -1,0 +1,1 @@
+"""From raw tweet dumps to emerging words, phrase maps, hotspots and communities."""

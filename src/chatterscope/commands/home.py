@@ -1,0 +1,7 @@
+"""Where the Snakefile and its folders are."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel carries them inside the package; a checkout has them at its root.
+HOME = _PACKAGE / "bundled" if (_PACKAGE / "bundled").exists() else _PACKAGE.parent.parent

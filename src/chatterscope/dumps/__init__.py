@@ -1,0 +1,1 @@
+"""From raw dumps to cleaned, pseudonymised posts, with every record accounted for."""

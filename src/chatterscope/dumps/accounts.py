@@ -1,0 +1,78 @@
+"""Replace accounts by keyed pseudonyms, noting first what only their names can tell."""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from chatterscope.posts.coded import distinct
+from chatterscope.posts.text import EMAIL, MENTION
+from chatterscope.tables.rows import changed_where, flags
+
+MASK = "@user"
+_PROFILE_LINK = r"\b(twitter\.com|x\.com|bsky\.app/profile|reddit\.com/u(?:ser)?)/[\w.:-]+"
+# Words of the press in the supported languages. Short ones count only as words of their own.
+_NEWS = (
+    r"(?i:news(?:$|[^o])|haber(?:$|[^dm])|gazet|noticias|notizie|nachrichten|nieuws|nyheter|zeitung"
+    r"|новости|breaking(?:$|[^b])|son_?dakika|reuters|tribune|headlines)"
+    r"|(?i:(?:^|[^\pL])(?:tv|fm|radio|radyo|press|ajans\pL*|bbc|cnn|nbc|cbs|npr)(?:$|[^\pL]))"
+    r"|[a-z\d](?:TV|FM|Radio|Press)$|^(?i:bbc|cnn|nbc|cbs|nytimes)"
+)
+
+
+class Pseudonyms:
+    def __init__(self, key: bytes) -> None:
+        self._keyed = blake2b(key=key, digest_size=8)
+
+    def __call__(self, accounts: pa.Array | Sequence[str]) -> pa.Array:
+        """`@Alice` and `alice` get the same pseudonym. Null stays null."""
+        coded = pc.dictionary_encode(pa.array(accounts, pa.string()))
+        names = pc.utf8_lower(pc.utf8_ltrim(coded.dictionary, "@")).cast(pa.binary())
+        pseudonyms = []
+        for name in names.to_pylist():
+            digest = self._keyed.copy()
+            digest.update(name)
+            pseudonyms.append("u" + digest.hexdigest())
+        return pa.array(pseudonyms, pa.string()).take(coded.indices)
+
+
+def looks_like_news(names: pa.Array) -> np.ndarray:
+    coded = pc.dictionary_encode(names)
+    return flags(pc.match_substring_regex(coded.dictionary, _NEWS).take(coded.indices))
+
+
+def mask_mentions(texts: pa.Array) -> tuple[pa.Array, pa.ListArray]:
+    """The texts without handles or e-mail addresses, and the handles that each one held."""
+    texts = _replaced(texts, r"(?:\.com|/profile)/", _PROFILE_LINK, r"\1/user")
+    texts = _replaced(texts, "＠", "＠", "@")
+    texts = _replaced(texts, r"\w@[\w-]+\.\w", rf"(^|[^@\w.+-]){EMAIL}", r"\1(e-mail)")
+    # Marked and then split, a text alternates between its own words and a handle.
+    marked = pc.replace_substring_regex(texts, MENTION, "\0\\0\0")
+    parts = pc.split_pattern(marked, "\0")
+    offsets = parts.offsets.to_numpy()
+    place = np.arange(offsets[-1]) - np.repeat(offsets[:-1], np.diff(offsets))
+    is_handle = pa.array(place % 2 == 1)
+    handle_offsets = ((offsets - np.arange(len(offsets))) // 2).astype(np.int32)
+    masked = pa.ListArray.from_arrays(parts.offsets, pc.if_else(is_handle, MASK, parts.values))
+    handles = pa.ListArray.from_arrays(handle_offsets, parts.values.filter(is_handle))
+    return pc.binary_join(masked, ""), handles
+
+
+def distinct_ties(ties: pa.ListArray, reply_to: pa.Array) -> pa.ListArray:
+    """Each post's mentioned and replied-to accounts, once each."""
+    replies = np.flatnonzero(flags(reply_to.is_valid()))
+    post = np.concatenate([pc.list_parent_indices(ties).to_numpy(), replies])
+    accounts = pc.dictionary_encode(pa.concat_arrays([ties.flatten(), reply_to.drop_null()]))
+    pairs = distinct(post << 32 | accounts.indices.to_numpy())
+    offsets = np.searchsorted(pairs >> 32, np.arange(len(ties) + 1)).astype(np.int32)
+    return pa.ListArray.from_arrays(offsets, accounts.dictionary.take(pairs & 0xFFFFFFFF))
+
+
+def _replaced(texts: pa.Array, sign: str, pattern: str, replacement: str) -> pa.Array:
+    return changed_where(
+        texts,
+        pc.match_substring_regex(texts, sign),
+        lambda subset: pc.replace_substring_regex(subset, pattern, replacement),
+    )

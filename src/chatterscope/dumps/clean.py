@@ -1,0 +1,174 @@
+"""Check, filter and pseudonymise a chunk of raw posts."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from xxhash import xxh3_64_intdigest
+
+from chatterscope.dumps import accounts, languages
+from chatterscope.posts.text import UNSPACED, unescape
+from chatterscope.tables.numbers import parse_numbers
+from chatterscope.tables.rows import Reject, changed_where, flags, null_where
+from chatterscope.tables.times import UNREADABLE, DateOrder, parse_times
+
+MAX_TEXT_BYTES = 200_000
+BAD_TIME = "unreadable time"
+ROUNDED_IDS = "ids were rounded by a spreadsheet, so those posts got new ids"
+BAD_POINTS = "points are unreadable or off the globe, so those posts have none"
+
+_EARLIEST = int(datetime(1971, 1, 1, tzinfo=UTC).timestamp())  # 1970 is a missing time's zero
+_PLATFORM_ID_LENGTH = 12
+_DAY = 86_400
+
+
+@dataclass
+class Cleaning:
+    """The choices that apply to every input."""
+
+    key: bytes
+    languages: Sequence[str] = ()
+    keep_reposts: bool = False
+    news: Sequence[str] = ()
+    not_news: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+
+
+def clean(
+    raw: pa.Table, cleaning: Cleaning, timezone: str | None = None, order: DateOrder | None = None
+) -> tuple[pa.RecordBatch, list[Reject], Counter[str]]:
+    """The posts to keep, the records set aside, and counts of what else happened.
+
+    Each post carries a `key` that it shares with its duplicates.
+    """
+    posts = raw.combine_chunks().to_batches()[0]
+    seconds = _times(posts, timezone, order)
+    rejects, sound = _rejects(posts, seconds)
+    posts = posts.drop_columns(["time", "server_time"]).append_column("seconds", pa.array(seconds))
+    reposts = sound & flags(posts["repost"]) & (not cleaning.keep_reposts)
+    counts = Counter(reposts=int(reposts.sum()))
+    posts = _subset(posts, sound & ~reposts)
+
+    pseudonyms = accounts.Pseudonyms(cleaning.key)
+    identity = pc.coalesce(_whole_number(posts["author"]), posts["handle"])
+    handle = pseudonyms(posts["handle"])
+    author = pseudonyms(identity) if posts["author"].null_count < len(posts) else handle
+
+    def listed(names: Sequence[str]) -> np.ndarray:
+        known = pseudonyms(names)
+        return flags(pc.or_(pc.is_in(author, known), pc.is_in(handle, known)))
+
+    text = unescape(posts["text"])
+    text = changed_where(text, pc.match_substring_regex(text, r"\x00"), _without_nul)
+    masked, mentioned = accounts.mask_mentions(text)
+    ties = accounts.distinct_ties(pc.coalesce(posts["ties"], mentioned), posts["reply_to"])
+    news = accounts.looks_like_news(posts["handle"]) | accounts.looks_like_news(posts["name"])
+    lang, wanted = _languages(posts["lang"], text, cleaning.languages)
+    ids, keys, counts[ROUNDED_IDS] = _ids_and_keys(posts["id"], posts["seconds"], identity, text)
+    lat, lon, counts[BAD_POINTS] = _points(posts["lat"], posts["lon"])
+    counts["points"] = len(lat) - lat.null_count
+
+    cleaned = pa.record_batch(
+        {
+            "key": keys,
+            "id": ids,
+            "time": pa.array(posts["seconds"].to_numpy() * 1000, pa.timestamp("ms", "UTC")),
+            "author": author,
+            "handle": handle,
+            "news": (news | listed(cleaning.news)) & ~listed(cleaning.not_news),
+            "text": masked,
+            "lang": lang,
+            "lat": lat,
+            "lon": lon,
+            "box": posts["box"],
+            "ties": pa.ListArray.from_arrays(ties.offsets, pseudonyms(ties.values)),
+            "unspaced": pc.match_substring_regex(masked, UNSPACED + "{3}"),
+        }
+    )
+    wanted &= ~listed(cleaning.exclude)
+    counts["filtered"] = int((~wanted).sum())
+    return _subset(cleaned, wanted), rejects, counts
+
+
+def _subset(posts: pa.RecordBatch, keep: np.ndarray) -> pa.RecordBatch:
+    return posts if keep.all() else posts.filter(keep)
+
+
+def _without_nul(texts: pa.Array) -> pa.Array:
+    return pc.utf8_trim_whitespace(pc.replace_substring(texts, "\0", " "))
+
+
+def _times(posts: pa.RecordBatch, timezone: str | None, order: DateOrder | None) -> np.ndarray:
+    seconds = parse_times(posts["time"], timezone, order)
+    if posts["server_time"].null_count == len(posts):
+        return seconds
+    server = parse_times(posts["server_time"])
+    wrong = (seconds < _EARLIEST) | (seconds > server + _DAY)
+    return np.where(wrong & (server != UNREADABLE), server, seconds)
+
+
+def _rejects(posts: pa.RecordBatch, seconds: np.ndarray) -> tuple[list[Reject], np.ndarray]:
+    latest = datetime(datetime.now(UTC).year + 2, 1, 1, tzinfo=UTC).timestamp()
+    faults = {
+        "no time": flags(posts["time"].is_null()) & (seconds == UNREADABLE),
+        BAD_TIME + ": {!r:.42}": seconds == UNREADABLE,
+        "impossible date: {!r:.42}": (seconds < _EARLIEST) | (seconds >= latest),
+        "no text": flags(posts["text"].is_null()),
+        f"a text longer than the limit of {MAX_TEXT_BYTES:,} bytes": flags(
+            pc.greater(pc.binary_length(posts["text"]), MAX_TEXT_BYTES)
+        ),
+    }
+    rejects = []
+    sound = np.ones(len(posts), bool)
+    for reason, faulty in faults.items():
+        for row in posts.select(["line", "time"]).filter(faulty & sound).to_pylist():
+            rejects.append(Reject(row["line"], reason.format(row["time"])))
+        sound &= ~faulty
+    return rejects, sound
+
+
+def _languages(
+    labels: pa.Array, text: pa.Array, chosen: Sequence[str]
+) -> tuple[pa.Array, np.ndarray]:
+    """Each post's language, and whether it is wanted. A post too short to tell is."""
+    lang = languages.language_codes(labels)
+    if not chosen:
+        return lang, np.ones(len(lang), bool)
+    unlabelled = lang.is_null()
+    lang = changed_where(lang, unlabelled, lambda _: languages.detect(text.filter(unlabelled)))
+    codes = languages.language_codes(pa.array(chosen))
+    return lang, flags(pc.or_(lang.is_null(), pc.is_in(lang, codes)))
+
+
+def _whole_number(ids: pa.Array) -> pa.Array:
+    """`12.0` as `12`, as a table with blanks among its ids is often saved."""
+    return changed_where(ids, pc.ends_with(ids, ".0"), lambda s: pc.utf8_slice_codeunits(s, 0, -2))
+
+
+def _ids_and_keys(
+    ids: pa.Array, seconds: pa.Array, identity: pa.Array, text: pa.Array
+) -> tuple[pa.Array, np.ndarray, int]:
+    rounded = pc.match_substring_regex(ids, r"^(\d([.,]\d+)?[eE]\+\d\d|\d{17,}\.0)$")
+    ids = _whole_number(null_where(ids, rounded))
+    # A short id may be a row number that another file uses too, so its text must agree as well.
+    unique = pc.greater_equal(pc.binary_length(ids), _PLATFORM_ID_LENGTH).fill_null(False)
+    parts = pc.coalesce(ids, identity, ""), pc.if_else(unique, "", text), seconds.cast(pa.string())
+    joined = pc.binary_join_element_wise(*parts, "\0").cast(pa.binary())
+    keys = np.fromiter(map(xxh3_64_intdigest, np.asarray(joined)), np.uint64, len(ids))
+
+    def from_keys(_: pa.Array) -> pa.Array:
+        return pa.array([f"p{key:016x}" for key in keys[flags(ids.is_null())].tolist()])
+
+    return changed_where(ids, ids.is_null(), from_keys), keys, int(flags(rounded).sum())
+
+
+def _points(lats: pa.Array, lons: pa.Array) -> tuple[pa.Array, pa.Array, int]:
+    lat, lon = parse_numbers(lats), parse_numbers(lons)
+    on_globe = (np.abs(lat) <= 90) & (np.abs(lon) <= 180)
+    absent = ~on_globe | ((lat == 0) & (lon == 0))
+    unreadable = flags(pc.or_(lats.is_valid(), lons.is_valid())) & ~on_globe
+    return pa.array(lat, mask=absent), pa.array(lon, mask=absent), int(unreadable.sum())

@@ -1,0 +1,1 @@
+"""Word vectors for each time bucket, aligned by solving for all buckets at once."""

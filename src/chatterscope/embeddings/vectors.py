@@ -1,0 +1,83 @@
+"""The format of `embeddings/`: a word2vec binary file for each bucket, and the terms' uses."""
+
+import difflib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from chatterscope.errors import UserError
+from chatterscope.posts.text import words
+from chatterscope.tables.arrays import read_arrays, write_arrays
+
+MIN_NEIGHBOUR_USES = 3
+_ARRAYS = "vectors.arrow"
+
+
+@dataclass(frozen=True)
+class Vectors:
+    terms: list[str]
+    buckets: list[str]
+    values: np.ndarray  # (buckets, terms, dimensions)
+    uses: np.ndarray  # (buckets, terms)
+
+    @cached_property
+    def number(self) -> dict[str, int]:
+        return {term: index for index, term in enumerate(self.terms)}
+
+    def find(self, text: str) -> int:
+        """The number of a term as a user types it."""
+        term = " ".join(word.lstrip("#") for word in words(text))
+        for spelling in (text, term):
+            if spelling in self.number:
+                return self.number[spelling]
+        close = difflib.get_close_matches(term, self.terms)
+        raise UserError(
+            f"{text!r} is not in the vocabulary, which holds single words that are not stop words "
+            "or rare." + (f" Did you mean {' or '.join(close)}?" if close else "")
+        )
+
+    def neighbours(
+        self, bucket: int, terms: Sequence[int] | np.ndarray, count: int = 10
+    ) -> list[list[tuple[str, float]]]:
+        """Each term's nearest others by cosine, among the terms in use in that bucket."""
+        directions = unit(self.values[bucket])
+        cosines = directions[terms] @ directions.T
+        cosines[:, self.uses[bucket] < min(MIN_NEIGHBOUR_USES, self.uses[bucket].max())] = -np.inf
+        cosines[np.arange(len(terms)), terms] = -np.inf
+        count = min(count, len(self.terms))
+        nearest = np.argpartition(-cosines, count - 1, axis=1)[:, :count]
+        return [
+            [(self.terms[i], float(row[i])) for i in best[np.argsort(-row[best])] if row[i] > -2]
+            for row, best in zip(cosines, nearest, strict=True)
+        ]
+
+    def save(self, folder: Path, for_gensim: bool = True) -> None:
+        labels = {"terms": pa.array(self.terms, pa.string()), "buckets": pa.array(self.buckets)}
+        write_arrays(folder / _ARRAYS, values=self.values, uses=self.uses, **labels)
+        if not for_gensim:
+            return
+        # gensim takes a file's order for the order of frequency.
+        order = np.argsort(-self.uses.sum(0), kind="stable")
+        names = [f"{self.terms[index]} ".encode() for index in order]
+        for bucket, values in zip(self.buckets, self.values, strict=True):
+            rows = map(np.ndarray.tobytes, values[order].astype("<f4"))
+            records = b"\n".join(map(bytes.__add__, names, rows))
+            (folder / f"{bucket}.bin").write_bytes(b"%d %d\n" % values.shape + records + b"\n")
+
+    @classmethod
+    def load(cls, folder: Path) -> "Vectors":
+        if not (folder / _ARRAYS).exists():
+            raise UserError(f"{folder} holds no vectors: build the `embeddings` target first.")
+        arrays = read_arrays(folder / _ARRAYS)
+        terms, buckets = arrays["terms"].to_pylist(), arrays["buckets"].to_pylist()
+        return cls(terms, buckets, arrays["values"], arrays["uses"])
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Vectors along the last axis at length 1. A zero vector stays zero."""
+    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
+    return vectors / np.maximum(lengths, np.float32(1e-20))

@@ -1,0 +1,1 @@
+"""Where a topic is hot, and how alike two such maps are."""

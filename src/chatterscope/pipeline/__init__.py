@@ -1,0 +1,1 @@
+"""What the rules and scripts need from the package, without importing Snakemake."""

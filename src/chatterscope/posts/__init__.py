@@ -1,0 +1,1 @@
+"""What every branch shares: the post schema, text and time buckets."""

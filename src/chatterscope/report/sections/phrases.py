@@ -1,0 +1,86 @@
+"""Phrase maps."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import shapely
+
+from chatterscope.phrases.files import EVALUATION, SUMMARY, write_csv, write_geojson
+from chatterscope.phrases.query import Answer
+from chatterscope.report.blocks import GREY, Heading, Layer, Map, Section, Table, graded
+from chatterscope.report.static import save
+from chatterscope.space.cells import Cells
+from chatterscope.space.geojson import read_features
+from chatterscope.tables.export import read_frame
+
+_MOST_CELLS = 2500
+
+
+def phrase_map(name: str, title: str, shapes: np.ndarray, rows: Sequence[dict[str, Any]]) -> Map:
+    """`rows` are an answer's, likeliest first. Only cells with evidence of their own are coloured."""
+    box = shapely.total_bounds(shapes)
+    shapes, rows = shapes[:_MOST_CELLS], rows[:_MOST_CELLS]
+    backed = np.array([bool(row["phrase_accounts"]) for row in rows])
+    posterior = np.array([100 * row["posterior"] for row in rows])
+    notes = np.array([describe(row) for row in rows])
+    edges = sorted(
+        {0, *(float(f"{posterior[backed].max() / 2.5**step:.1g}") for step in range(1, 6))}
+    )
+    layers = [Layer("too few said it", shapes[~backed], GREY, notes[~backed].tolist())]
+    layers += graded(shapes[backed], posterior[backed], notes[backed].tolist(), edges, "{:g}%")
+    return Map(name, title, box.tolist(), layers, "Chance of the cell")
+
+
+def save_answer(answer: Answer, cells: Cells, paths: Sequence[Path]) -> None:
+    """Write a map in the format of each path's suffix. An answer without a map has no picture."""
+    for path in paths:
+        if path.suffix == ".csv":
+            write_csv(path, answer)
+        elif path.suffix == ".geojson":
+            write_geojson(path, answer, cells)
+        elif answer.rows:
+            save(phrase_map("", answer.message, cells.shapes()[answer.cells], answer.rows), path)
+
+
+def describe(row: dict[str, Any]) -> str:
+    if not row["phrase_accounts"]:
+        return f"{row['cell']}: {row['posts']:,} posts, too few with the phrase"
+    return (
+        f"{row['cell']}: chance {row['posterior']:.1%}, {row['lift']:.1f} times its usual share; "
+        f"{row['phrase_accounts']:,} accounts said it in {row['phrase_posts']:,} posts"
+    )
+
+
+def section(results: Path, areas: Sequence[str]) -> Section:
+    guide = (
+        "Given that a post holds the phrase, each map shows the chance that it came from each cell. "
+        "Busy cells start ahead, so check the lift: above 1, the phrase is commoner there than posts are."
+    )
+    section = Section("phrases", "Where phrases are said", guide)
+    for area in areas:
+        folder = results / "phrases" / area
+        section.blocks.append(Heading(area))
+        summary = read_frame(folder / SUMMARY, ["phrase", "file", "message"])
+        for phrase, file, message in summary.to_numpy():
+            shapes, rows = read_features(folder / f"{file}.geojson")
+            if not rows:
+                section.blocks.append(message)
+                continue
+            section.blocks.append(phrase_map(f"phrase-{area}-{file}", message, shapes, rows))
+            top = next(index for index, row in enumerate(rows) if row["phrase_accounts"])
+            centre, row = shapes[top].centroid, rows[top]
+            section.findings.append(
+                f"“{phrase}” is likeliest around {centre.y:.3f}, {(centre.x + 180) % 360 - 180:.3f} "
+                f"in {area} (chance {row['posterior']:.0%}, lift {row['lift']:.1f}, "
+                f"{row['phrase_accounts']:,} accounts)."
+            )
+        scores = read_frame(folder / EVALUATION)
+        if len(scores):
+            header = ["model", "perplexity", "right cell", "median error (km)"]
+            guesses = [[m, p, f"{a:.1%}", km] for m, p, a, km in scores.iloc[:, :4].to_numpy()]
+            section.blocks.append(
+                Table("Guessing the cell of a new account's post", header, guesses)
+            )
+    return section

@@ -1,0 +1,55 @@
+"""How the results were made: the config, the versions and the inputs' checksums."""
+
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from chatterscope.report.blocks import Code, Section, Table
+from chatterscope.tables.export import read_frame
+
+_PACKAGES = "chatterscope snakemake numpy scipy pandas pyarrow scikit-learn umap-learn shapely"
+_LISTED_FILES = 200
+# Paths and account lists can name people.
+_PRIVATE_KEYS = {
+    *("path", "results", "pseudonym_key", "exclude", "news", "not_news", "labels", "training"),
+    *("lexicons", "boundary", "cells", "similarity_sets", "score"),
+}
+
+
+def section(results: Path, config: dict[str, Any]) -> Section:
+    checksums = read_frame(results / "ingest" / "accounting.csv", ["sha256"])["sha256"].tolist()
+    return Section(
+        "provenance",
+        "How this was made",
+        "File names and account lists are withheld, as they can name people.",
+        [
+            Code(
+                yaml.safe_dump(
+                    _shareable(config), allow_unicode=True, sort_keys=False, default_flow_style=None
+                )
+            ),
+            Table(
+                "Versions",
+                ["package", "version"],
+                [[n, version(n)] for n in _PACKAGES.split()],
+                True,
+            ),
+            Table(
+                "Input checksums, by row in ingest/accounting.csv",
+                ["file", "SHA-256"],
+                list(enumerate(checksums[:_LISTED_FILES], 1)),
+                folded=True,
+            ),
+        ],
+    )
+
+
+def _shareable(value: Any, key: str = "") -> Any:
+    is_list_file = key in ("watch", "stop_words", "place_names") and isinstance(value, str)
+    if key in _PRIVATE_KEYS or (is_list_file and value != "health"):
+        return "(withheld)"
+    if isinstance(value, dict):
+        return {name: _shareable(item, name) for name, item in value.items()}
+    return [_shareable(item) for item in value] if isinstance(value, list) else value

@@ -1,0 +1,1 @@
+"""What the terms do over time: classifiers, movers and warnings."""

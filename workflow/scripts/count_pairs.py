@@ -1,0 +1,17 @@
+from chatterscope.embeddings.counts import Bucket
+from chatterscope.pipeline.job import Job, run
+from chatterscope.posts.coded import Coded
+from chatterscope.posts.store import account_numbers, gather
+from chatterscope.space.located import scan_area
+
+
+def main(job: Job) -> None:
+    settings, columns = job.settings, ["tokens", "author"]
+    period = settings["start"], settings["end"]
+    posts = gather(scan_area(job.inputs("posts"), columns, settings["area"], *period), columns)
+    coded, accounts = Coded.of(posts["tokens"]), account_numbers(posts["author"])
+    bucket = Bucket.count(coded, accounts, settings["window"], settings["stop_words"])
+    bucket.save(job.output("counts"))
+
+
+run(main)
