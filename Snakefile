@@ -1,4 +1,4 @@
-"""Chatterscope: from raw tweet dumps to a report. Without a config, it builds the demo."""
+# Chatterscope: from raw tweet dumps to a report. Without a config, it builds the demo.
 
 import sys
 from pathlib import Path

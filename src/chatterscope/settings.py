@@ -274,7 +274,8 @@ class Settings(Section):
             if repeated := [name for name in names if names.count(name) > 1]:
                 raise ValueError(f"two {kind} are named {repeated[0]}")
         areas = [area.name for area in self.areas]
-        for user in (self.corpus, *self.topics):
+        users: list[Corpus | Topic] = [self.corpus, *self.topics]
+        for user in users:
             if user.area and user.area not in areas:
                 raise ValueError(f"the area {user.area} is not among `areas`: {areas}")
         if self.phrases and not self.areas:

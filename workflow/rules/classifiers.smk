@@ -1,4 +1,4 @@
-"""Needs the vectors and a watch list. Makes `classifiers/`."""
+# Needs the vectors and a watch list. Makes `classifiers/`.
 
 CLASSIFIERS = settings.classifiers
 SCORED = [f"{folder}/embeddings" for folder in CLASSIFIERS.score]
@@ -40,6 +40,11 @@ rule train_networks:
     resources:
         mem_mb=memory(1500, 1),
     params:
-        **script("train_networks", **CLASSIFIERS.model_dump(include={"folds", "epochs", "grid"}), seed=settings.seed, **WATCH),
+        **script(
+            "train_networks",
+            **CLASSIFIERS.model_dump(include={"folds", "epochs", "grid"}),
+            seed=settings.seed,
+            **WATCH,
+        ),
     shell:
         RUN_SCRIPT

@@ -1,4 +1,4 @@
-"""Needs the posts. Makes `embeddings/{bucket}.bin` and `quality/similarity.csv`."""
+# Needs the posts. Makes `embeddings/{bucket}.bin` and `quality/similarity.csv`.
 
 EMBEDDINGS = settings.embeddings
 WEIGHTS = EMBEDDINGS.model_dump(include={"ridge", "symmetry", "smoothing"})
@@ -122,7 +122,9 @@ rule score_similarity:
     input:
         vectors=f"{RESULTS}/embeddings",
         baselines=lambda _: [
-            f"{WORK}/baseline/{bucket}" for bucket in plan.buckets(catalog()) if EMBEDDINGS.baseline
+            f"{WORK}/baseline/{bucket}"
+            for bucket in plan.buckets(catalog())
+            if EMBEDDINGS.baseline
         ],
     output:
         scores=f"{RESULTS}/quality/similarity.csv",

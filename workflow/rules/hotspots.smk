@@ -1,4 +1,4 @@
-"""Needs the posts with points and a topic's predictions. Makes `hotspots/{topic}/`."""
+# Needs the posts with points and a topic's predictions. Makes `hotspots/{topic}/`.
 
 HOTSPOTS = [f"{RESULTS}/hotspots/{topic.name}" for topic in settings.topics if topic.area]
 
@@ -21,6 +21,11 @@ rule map_hotspots:
     resources:
         mem_mb=memory(1000, 3),
     params:
-        **script("map_hotspots", topic=topic_settings("name", "keywords", "hexagon_m", "band_m", "windows"), area=lambda wildcards: plan.area(settings.topic(wildcards.topic).area), min_accounts=settings.min_accounts),
+        **script(
+            "map_hotspots",
+            topic=topic_settings("name", "keywords", "hexagon_m", "band_m", "windows"),
+            area=lambda wildcards: plan.area(settings.topic(wildcards.topic).area),
+            min_accounts=settings.min_accounts,
+        ),
     shell:
         RUN_SCRIPT

@@ -1,4 +1,4 @@
-"""Needs the posts with points. Makes each area's models, and `phrases/{area}/`."""
+# Needs the posts with points. Makes each area's models, and `phrases/{area}/`.
 
 AREAS = [area.name for area in settings.areas]
 ATLASES = [f"{WORK}/areas/{area}" for area in AREAS]
@@ -21,7 +21,16 @@ rule fit_cells:
     resources:
         mem_mb=memory(800, 6),
     params:
-        **script("fit_cells", area=lambda wildcards: plan.area(wildcards.area) | {"grid": settings.area(wildcards.area).grid}, stop_words=plan.stop_words, segment=settings.segment, min_accounts=settings.min_accounts, seed=settings.seed, **settings.phrase_model.model_dump(exclude={"estimate_unsaid"})),
+        **script(
+            "fit_cells",
+            area=lambda wildcards: plan.area(wildcards.area)
+            | {"grid": settings.area(wildcards.area).grid},
+            stop_words=plan.stop_words,
+            segment=settings.segment,
+            min_accounts=settings.min_accounts,
+            seed=settings.seed,
+            **settings.phrase_model.model_dump(exclude={"estimate_unsaid"}),
+        ),
     shell:
         RUN_SCRIPT
 
@@ -37,6 +46,10 @@ rule map_phrases:
     resources:
         mem_mb=memory(800, 0.5),
     params:
-        **script("map_phrases", phrases=settings.phrases, estimate_unsaid=settings.phrase_model.estimate_unsaid),
+        **script(
+            "map_phrases",
+            phrases=settings.phrases,
+            estimate_unsaid=settings.phrase_model.estimate_unsaid,
+        ),
     shell:
         RUN_SCRIPT

@@ -1,4 +1,4 @@
-"""Needs the dumps in `inputs`. Makes `posts/{month}.parquet` and the tables in `ingest/`."""
+# Needs the dumps in `inputs`. Makes `posts/{month}.parquet` and the tables in `ingest/`.
 
 INDEXES = [f"{WORK}/dumps/{batch}.json" for batch in plan.batches]
 

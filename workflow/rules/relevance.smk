@@ -1,7 +1,10 @@
-"""Needs the posts, and any labels. Makes `relevance/{topic}/`."""
+# Needs the posts, and any labels. Makes `relevance/{topic}/`.
 
 RELEVANCE = f"{RESULTS}/relevance/{{topic}}"
 EXPLORATIONS = [f"{RESULTS}/relevance/{topic.name}/exploration" for topic in settings.topics]
+FILTER_KEYS = (
+    "name keywords labels training relevant lexicons place_names keep_news filter to_label"
+)
 TIDYING = dict(stop_words=plan.stop_words, segment=settings.segment, seed=settings.seed)
 
 
@@ -36,7 +39,12 @@ rule filter_topic:
     resources:
         mem_mb=memory(1500, 6),
     params:
-        **script("filter_topic", topic=topic_settings(*"name keywords labels training relevant lexicons place_names keep_news filter to_label".split()), results=RESULTS, **TIDYING),
+        **script(
+            "filter_topic",
+            topic=topic_settings(*FILTER_KEYS.split()),
+            results=RESULTS,
+            **TIDYING,
+        ),
     shell:
         RUN_SCRIPT
 
@@ -54,6 +62,11 @@ rule explore_topic:
     resources:
         mem_mb=memory(1000, 2),
     params:
-        **script("explore_topic", topic=topic_settings("place_names", "themes"), min_accounts=settings.min_accounts, **TIDYING),
+        **script(
+            "explore_topic",
+            topic=topic_settings("place_names", "themes"),
+            min_accounts=settings.min_accounts,
+            **TIDYING,
+        ),
     shell:
         RUN_SCRIPT

@@ -1,4 +1,4 @@
-"""Needs every branch that the config makes possible. Makes `report/`."""
+# Needs every branch that the config makes possible. Makes `report/`.
 
 
 rule write_report:
@@ -19,6 +19,10 @@ rule write_report:
     resources:
         mem_mb=memory(1500),
     params:
-        **script("write_report", results=RESULTS, config=settings.model_dump(mode="json", exclude_unset=True)),
+        **script(
+            "write_report",
+            results=RESULTS,
+            config=settings.model_dump(mode="json", exclude_unset=True),
+        ),
     shell:
         RUN_SCRIPT

@@ -25,7 +25,7 @@ def main(job: Job) -> None:
 
     small = Vectors.load(job.input("small")).values
     clustering, clusters = load_clustering(job.input("clustering"))
-    options = [settings["epochs"], settings["folds"], settings["seed"], job.threads]
+    options = settings["epochs"], settings["folds"], settings["seed"], job.threads
     trials = {
         variant: cross_validate(Steps(vectors.values, small), watched, variant, clusters, *options)
         for variant in (GRID if settings["grid"] else GRID[:1])

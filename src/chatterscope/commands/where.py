@@ -7,6 +7,7 @@ from chatterscope.phrases.atlas import Atlas
 from chatterscope.phrases.query import where
 
 _FORMATS = (".csv", ".geojson", ".png", ".svg")
+_ROW = "{:<14}{:>9}{:>10}{:>11}{:>7}{:>10}{:>8}"
 
 
 def main(options: Namespace) -> None:
@@ -24,14 +25,13 @@ def main(options: Namespace) -> None:
     answer = where(atlas, " ".join(options.phrase), options.anyway)
     print(answer.message)
     if top := answer.top(options.top):
-        print(
-            f"{'cell':<14}{'lat':>9}{'lon':>10}{'posterior':>11}{'lift':>7}{'accounts':>10}{'posts':>8}"
-        )
+        print(_ROW.format("cell", "lat", "lon", "posterior", "lift", "accounts", "posts"))
     for row in top:
         lon = row["west"] + (row["east"] - row["west"]) % 360 / 2
+        place = f"{(row['south'] + row['north']) / 2:.4f}", f"{(lon + 180) % 360 - 180:.4f}"
+        scores = f"{row['posterior']:.3f}", f"{row['lift']:.1f}"
         print(
-            f"{row['cell']:<14}{(row['south'] + row['north']) / 2:>9.4f}{(lon + 180) % 360 - 180:>10.4f}"
-            f"{row['posterior']:>11.3f}{row['lift']:>7.1f}{row['phrase_accounts']:>10,}{row['phrase_posts']:>8,}"
+            _ROW.format(row["cell"], *place, *scores, row["phrase_accounts"], row["phrase_posts"])
         )
     if options.out:
         from chatterscope.report.sections.phrases import save_answer

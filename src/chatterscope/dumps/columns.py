@@ -25,8 +25,8 @@ HEADERS = {
     "lang": "lang language tweet_language",
     "lat": "lat latitude",
     "lon": "lon lng long longitude",
-    "repost": "is_retweet is_repost referenced_tweets.retweeted.id retweeted_id retweeted_status_id "
-    "retweeted_status.id_str retweet_status_id",
+    "repost": "is_retweet is_repost referenced_tweets.retweeted.id retweeted_id "
+    "retweeted_status_id retweeted_status.id_str retweet_status_id",
     "reply_to": "in_reply_to_user_id_str in_reply_to_user_id reply_to_user_id to_userid",
 }
 # A point in one cell: the header, what precedes its first number, and which number comes first.

@@ -41,7 +41,7 @@ def discover(
     """
     excluded = {os.path.realpath(path) for path in leave_out}
     sources: dict[tuple[int, int], Source] = {}
-    hidden = []
+    hidden: list[str] = []
     for entry in inputs:
         target = Path(entry.path)
         named = target.is_file()

@@ -43,8 +43,8 @@ def align(
     if len(matrices) * pooled.shape[0] * dimensions > MAX_VALUES:
         raise UserError(
             f"{len(matrices):,} buckets of {pooled.shape[0]:,} terms by {dimensions} dimensions "
-            f"pass the limit of {MAX_VALUES:,} values. Choose a longer `bucket`, a shorter `corpus` "
-            "or a smaller `embeddings.vocabulary`."
+            f"pass the limit of {MAX_VALUES:,} values. Choose a longer `bucket`, a shorter "
+            "`corpus` or a smaller `embeddings.vocabulary`."
         )
     # One start for all buckets: separate starts would add drift that is not in the data.
     solver = Alignment(matrices, decompose(pooled, dimensions, seed, threads), weights, threads)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -25,7 +26,7 @@ def count_pairs(
     A token numbered `size` or more keeps its place in the window but joins no pair.
     """
     bits = int(size).bit_length()
-    key_type = np.uint32 if bits <= 16 else np.uint64
+    key_type: Any = np.uint32 if bits <= 16 else np.uint64
     total = sparse.csr_array((size, size), dtype=np.int32)
     edges = np.unique(
         [*np.searchsorted(offsets, range(0, offsets[-1], _TOKENS_AT_A_TIME)), len(offsets) - 1]

@@ -74,7 +74,7 @@ def study(survey: Survey, marks: Marks, band_m: float | None = None) -> Study:
     judged = survey.among(known)
     if marks.labelled.any():
         filters["truth"] = maps(judged, marks.truth[known])
-    similarity = []
+    similarity: list[list[Any]] = []
     for name, topical in marks.filters.items():
         if marks.truth.sum() < MIN_RELEVANT_LABELS:
             similarity += [[name, s, *[None] * len(INDICES), "too few labels"] for s in STATISTICS]

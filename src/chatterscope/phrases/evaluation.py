@@ -30,7 +30,7 @@ def evaluate(
     account_limit: int = 1,
     seed: int = 0,
 ) -> tuple[Mixing, list[tuple[Any, ...]]]:
-    """`mixing` with its `free` fields tuned, and rows for `COLUMNS` (none with too few accounts)."""
+    """`mixing` with its `free` fields tuned, and rows for `COLUMNS` if accounts suffice."""
     random = np.random.default_rng(seed)
     accounts = int(corpus.account.max()) + 1
     place = (random.permutation(accounts) / accounts)[corpus.account]

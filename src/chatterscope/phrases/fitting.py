@@ -17,7 +17,7 @@ from chatterscope.space.located import read_area
 def fit_area(
     paths: Sequence[Path], settings: dict[str, Any]
 ) -> tuple[Atlas, list[tuple[Any, ...]]]:
-    """The atlas and its evaluation. `settings` holds `phrase_model`'s keys, `area` and the shared ones."""
+    """The atlas and its evaluation. `settings` are those of the `fit_cells` rule."""
     corpus, points = _corpus(paths, settings)
     weights = {name: settings[name] for name in ("cell_weight", "area_words")}
     given = {name: value for name, value in weights.items() if value is not None}

@@ -1,7 +1,6 @@
 """Ask an atlas where a phrase is said."""
 
 from dataclasses import dataclass, field
-from functools import reduce
 
 import numpy as np
 
@@ -52,7 +51,7 @@ def where(atlas: Atlas, phrase: str, estimate_unsaid: bool = False) -> Answer:
         if not estimate_unsaid:
             return Answer(phrase, message)
         by_word = [corpus.evidence(corpus.posts.posts_with([term])) for term in terms[:, None]]
-        posts, accounts = reduce(np.minimum, by_word)
+        posts, accounts = np.min(by_word, axis=0)
         if not (accounts >= min_accounts).any():
             return Answer(phrase, message)
         message += " This map is an estimate from its words, and counts the rarest of them."
@@ -70,7 +69,7 @@ def where(atlas: Atlas, phrase: str, estimate_unsaid: bool = False) -> Answer:
         np.array(corpus.cells.names)[cells],
         *(wrap(west), south, wrap(east), north, atlas.posts[cells], atlas.accounts[cells]),
         *(lift * prior, lift),
-        *(np.where(backed, counts[cells].astype(object), None) for counts in (posts, accounts)),
+        *(np.where(backed, counts[cells], np.array(None)) for counts in (posts, accounts)),
     )
     order = np.argsort(-lift * prior, kind="stable")
     values = zip(*(column[order].tolist() for column in columns), strict=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 def remove_all_but(folder: Path, names: Collection[str], pattern: str = "*") -> None:
-    """Among a folder's entries that fit `pattern`, keep those named so, with or without a suffix."""
+    """Among a folder's entries that fit `pattern`, keep those with these names or stems."""
     for path in folder.glob(pattern):
         if path.is_dir() and path.name not in names:
             shutil.rmtree(path)

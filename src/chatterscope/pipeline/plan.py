@@ -21,7 +21,21 @@ from chatterscope.tables.lists import read_list
 DEMO_FILES = {"posts": "demo/posts.jsonl.gz", "labels": "demo/labels.csv"}
 STARTER_LISTS = Path(__file__).parent.parent / "terms" / "starter_lists"
 # Folders that reruns replace.
-OUTPUT_FOLDERS = ["work", "posts", "ingest", "embeddings", "quality", "classifiers", "warnings", "movers", "phrases", "relevance", "hotspots", "communities", "report"]
+OUTPUT_FOLDERS = [
+    "work",
+    "posts",
+    "ingest",
+    "embeddings",
+    "quality",
+    "classifiers",
+    "warnings",
+    "movers",
+    "phrases",
+    "relevance",
+    "hotspots",
+    "communities",
+    "report",
+]
 
 
 class Plan:

@@ -95,7 +95,7 @@ def choose(contest: Contest, texts: Texts, wanted: str | None = None) -> str:
 
 
 def most_worth_labelling(contest: Contest, texts: Texts, count: int, seed: int = 0) -> np.ndarray:
-    """Distinct, unlabelled candidates: the most doubtful, and some at random to find blind spots."""
+    """Distinct, unlabelled candidates: the most doubtful, and some at random for blind spots."""
     keys, own = texts.features.posts.text_keys(), texts.event == OWN
     done = own & (texts.label != NO_LABEL)
     rows = _distinct_texts(np.flatnonzero(own & ~np.isin(keys, keys[done])), keys)

@@ -84,7 +84,7 @@ def term_counts(
 
 
 def word_tree(posts: Coded, words: Sequence[str]) -> dict[str, Any] | None:
-    """Complete linkage on the Euclidean distances between words' columns of the post-term matrix."""
+    """Complete linkage on the Euclidean distances between columns of the post-term matrix."""
     words = list(words[:_TREE_WORDS])
     if len(words) < 3:
         return None

@@ -66,9 +66,9 @@ def match_labels(labels: pd.DataFrame, posts: pd.DataFrame) -> tuple[pd.Series, 
     unclear = pairs[shared & pairs["post"].isna()]
     if len(unclear):
         raise UserError(
-            f"{unclear['source'].iloc[0]}: the id {unclear['id'].iloc[0]} fits two posts or more, as "
-            "when two dumps both number their rows from 1. Label in to_label.csv, whose `post_key` "
-            "tells them apart, or give the dumps distinct ids."
+            f"{unclear['source'].iloc[0]}: the id {unclear['id'].iloc[0]} fits two posts or more, "
+            "as when two dumps both number their rows from 1. Label in to_label.csv, whose "
+            "`post_key` tells them apart, or give the dumps distinct ids."
         )
     pairs = pairs[~shared | (pairs["post"] == pairs["key"])].sort_values("order")
     found = pairs.drop_duplicates("index", keep="last").set_index("index")["label"]

@@ -35,7 +35,7 @@ def class_metrics(matrix: np.ndarray) -> dict[str, np.ndarray]:
 
 
 def overall_metrics(matrix: np.ndarray, relevant: np.ndarray) -> dict[str, Any]:
-    """`accuracy` counts an unclassified post as wrong; the paper's `accuracy_classified` skips it."""
+    """`accuracy` counts an unclassified post as wrong; `accuracy_classified` skips it."""
     total, hits = matrix.sum(), np.trace(matrix)
     shares = _ratio(
         np.array([hits, hits, matrix[-1].sum()]), np.array([total, matrix[:-1].sum(), total])
@@ -46,7 +46,7 @@ def overall_metrics(matrix: np.ndarray, relevant: np.ndarray) -> dict[str, Any]:
 
 
 def relevance_mcc(matrix: np.ndarray, relevant: np.ndarray) -> float:
-    """Matthews' correlation for relevant against the rest, which a lopsided topic cannot flatter."""
+    """Matthews' correlation for relevant against the rest, which imbalance cannot flatter."""
     said = np.append(relevant, False)
     counts = (
         matrix[rows][:, columns].sum()

@@ -74,7 +74,7 @@ def filter_topic(
     contest = hold_contest(texts, fixed, settings["seed"])
     chosen = choose(contest, texts, settings["filter"])
 
-    names = np.append(classes.to_numpy(object), None)
+    names = np.array([*classes, None], object)
     guesses = {name: names[guess[: len(candidates)]] for name, guess in contest.predictions.items()}
     columns = {
         "id": candidates["id"],

@@ -114,7 +114,9 @@ def graded(
         low, *high = (spelling.format(edge) for edge in edges[index : index + 2])
         members = np.flatnonzero(step == index)
         name = f"{low} to {high[0]}" if high else f"{low} or more"
-        layers.append(Layer(name, shapes[members], colours[index], [notes[i] for i in members]))
+        layers.append(
+            Layer(name, shapes[members], colours[index], [notes[i] for i in members.tolist()])
+        )
     return layers
 
 

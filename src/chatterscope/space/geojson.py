@@ -16,7 +16,7 @@ def read_features(path: str | Path) -> tuple[np.ndarray, list[dict[str, Any]]]:
     """A GeoJSON file's valid geometries in degrees, and their properties."""
     try:
         document = json.loads(read_text(path))
-        features = document["features"] if "features" in document else [document]
+        features = document.get("features", [document])
         features = [item if "geometry" in item else {"geometry": item} for item in features]
         features = [feature for feature in features if feature["geometry"]]
         shapes = np.array([shapely.geometry.shape(item["geometry"]) for item in features], object)

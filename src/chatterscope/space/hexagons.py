@@ -5,6 +5,7 @@ row are consecutive, and any neighbourhood is a few ranges of keys.
 """
 
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 import shapely
@@ -102,7 +103,8 @@ class Region:
 
     def neighbours(self, keys: np.ndarray, ranges: np.ndarray) -> np.ndarray:
         """How many hexagons of the region lie in each key's stencil."""
-        return sum(self.below(keys + last + 1) - self.below(keys + first) for first, last in ranges)
+        rows = (self.below(keys + last + 1) - self.below(keys + first) for first, last in ranges)
+        return reduce(np.add, rows)
 
 
 def stencil_sums(
@@ -110,10 +112,13 @@ def stencil_sums(
 ) -> np.ndarray:
     """The sum of the sorted `keys`' values in the stencil of each of `at`."""
     before = np.concatenate([[0], np.cumsum(values)])
-    return sum(
-        before[np.searchsorted(keys, at + last, "right")]
-        - before[np.searchsorted(keys, at + first)]
-        for first, last in ranges
+    return reduce(
+        np.add,
+        (
+            before[np.searchsorted(keys, at + last, "right")]
+            - before[np.searchsorted(keys, at + first)]
+            for first, last in ranges
+        ),
     )
 
 

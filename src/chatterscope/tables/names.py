@@ -10,7 +10,7 @@ _MAX_BYTES = 120
 
 
 def file_names(texts: Sequence[str]) -> dict[str, str]:
-    """`times-square` for `Times Square`, in any script. A later text that collides gets a suffix."""
+    """`times-square` for `Times Square`, in any script. A name that collides gets a suffix."""
     names: dict[str, str] = {}
     for text in texts:
         words = regex.findall(r"[\pL\pM\pN]+", unicodedata.normalize("NFC", text).lower())

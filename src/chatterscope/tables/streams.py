@@ -39,7 +39,15 @@ _DECOMPRESSORS: dict[tuple[bytes, ...], Callable[[], Any]] = {
         options={zstd.DecompressionParameter.window_log_max: 31}
     ),
 }
-_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError, igzip_lib.IsalError)
+_DAMAGE: tuple[Any, ...] = (
+    OSError,
+    EOFError,
+    zlib.error,
+    zipfile.BadZipFile,
+    lzma.LZMAError,
+    zstd.ZstdError,
+    igzip_lib.IsalError,
+)
 
 
 class CutShort(Exception):
@@ -233,7 +241,7 @@ def _zip_members(member: Member, depth: int) -> Iterator[Member]:
         with archive.open(entry) as file:
             try:
                 yield from iter(lambda: file.read(HEAD_BYTES), b"")
-            except (zipfile.BadZipFile, *_DAMAGE):
+            except _DAMAGE:
                 raise CutShort from None
 
     try:

@@ -33,7 +33,8 @@ def section(results: Path) -> Section:
     ]
     left_out += [f"{summary['skipped']:,} file(s) that hold no posts"] * bool(summary["skipped"])
     findings = [
-        f"{posts:,} posts were kept of {files['records'].sum():,} records, from {days[0]} to {days[-1]}. "
+        f"{posts:,} posts were kept of {files['records'].sum():,} records, "
+        f"from {days[0]} to {days[-1]}. "
         + (f"Left out: {', '.join(left_out)}." if left_out else "Nothing was left out.")
     ]
     notes = Counter(

@@ -13,13 +13,14 @@ from chatterscope.report.blocks import GREY, Heading, Layer, Map, Section, Table
 from chatterscope.report.static import save
 from chatterscope.space.cells import Cells
 from chatterscope.space.geojson import read_features
+from chatterscope.space.outline import wrap
 from chatterscope.tables.export import read_frame
 
 _MOST_CELLS = 2500
 
 
 def phrase_map(name: str, title: str, shapes: np.ndarray, rows: Sequence[dict[str, Any]]) -> Map:
-    """`rows` are an answer's, likeliest first. Only cells with evidence of their own are coloured."""
+    """`rows` are an answer's, likeliest first. Only cells with evidence are coloured."""
     box = shapely.total_bounds(shapes)
     shapes, rows = shapes[:_MOST_CELLS], rows[:_MOST_CELLS]
     backed = np.array([bool(row["phrase_accounts"]) for row in rows])
@@ -55,8 +56,9 @@ def describe(row: dict[str, Any]) -> str:
 
 def section(results: Path, areas: Sequence[str]) -> Section:
     guide = (
-        "Given that a post holds the phrase, each map shows the chance that it came from each cell. "
-        "Busy cells start ahead, so check the lift: above 1, the phrase is commoner there than posts are."
+        "Given that a post holds the phrase, each map shows the chance that it came from each "
+        "cell. Busy cells start ahead, so check the lift: above 1, the phrase is commoner there "
+        "than posts are."
     )
     section = Section("phrases", "Where phrases are said", guide)
     for area in areas:
@@ -72,7 +74,7 @@ def section(results: Path, areas: Sequence[str]) -> Section:
             top = next(index for index, row in enumerate(rows) if row["phrase_accounts"])
             centre, row = shapes[top].centroid, rows[top]
             section.findings.append(
-                f"“{phrase}” is likeliest around {centre.y:.3f}, {(centre.x + 180) % 360 - 180:.3f} "
+                f"“{phrase}” is likeliest around {centre.y:.3f}, {float(wrap(centre.x)):.3f} "
                 f"in {area} (chance {row['posterior']:.0%}, lift {row['lift']:.1f}, "
                 f"{row['phrase_accounts']:,} accounts)."
             )

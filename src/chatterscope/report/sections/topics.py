@@ -58,7 +58,7 @@ def save_hotspot_pictures(folder: Path, topic: str) -> None:
         save(figure, folder / f"{name}.png")
     for kind in ("filters", "windows"):
         paths = sorted(
-            (folder / kind).glob("*.geojson"), key=lambda path: path.suffixes[::-1] + [path.name]
+            (folder / kind).glob("*.geojson"), key=lambda path: (path.suffixes[::-1], path.name)
         )
         maps = [
             hotspot_map(folder, f"{kind}/{p.name}", "", ", ".join(p.stem.rsplit(".", 1)))
@@ -70,8 +70,8 @@ def save_hotspot_pictures(folder: Path, topic: str) -> None:
 
 def relevance(results: Path, topics: Sequence[str]) -> Section:
     guide = (
-        "Keywords find candidates, and a filter learnt from labels weeds out the irrelevant ones. A "
-        "filter is worth having only if it beats the keyword and majority baselines."
+        "Keywords find candidates, and a filter learnt from labels weeds out the irrelevant ones. "
+        "A filter is worth having only if it beats the keyword and majority baselines."
     )
     section = Section("relevance", "Relevance filters", guide)
     for topic in topics:

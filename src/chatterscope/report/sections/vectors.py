@@ -24,7 +24,8 @@ def embeddings(results: Path) -> Section:
         ]
     guide = (
         "Words used alike get similar vectors. On English posts, about 0.15 on SimLex-999 or 0.45 "
-        "on MEN means that they have learnt something; near 0, distrust the neighbours in this report."
+        "on MEN means that they have learnt something; near 0, distrust the neighbours in "
+        "this report."
     )
     return Section("embeddings", "Word vectors", guide, blocks)
 
