@@ -59,6 +59,7 @@ rule report:
 include: "workflow/rules/posts.smk"
 include: "workflow/rules/embeddings.smk"
 include: "workflow/rules/classifiers.smk"
+include: "workflow/rules/warnings.smk"
 include: "workflow/rules/phrases.smk"
 include: "workflow/rules/relevance.smk"
 include: "workflow/rules/hotspots.smk"

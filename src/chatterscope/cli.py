@@ -1,6 +1,7 @@
 """The `chatterscope` command. Each subcommand imports only what it needs, to start quickly."""
 
 import argparse
+import io
 import os
 import re
 import sys
@@ -14,6 +15,8 @@ from chatterscope.startup import keep_pandas_unloaded
 
 def main(arguments: Sequence[str] | None = None) -> None:
     options = _parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         command = import_module(f"chatterscope.commands.{options.command}")
         keep_pandas_unloaded()

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
+import regex
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -33,7 +34,9 @@ def _path(path: str) -> str:
 
 
 def _name(name: str) -> str:
-    if not re.fullmatch(r"\w[\w .-]{0,59}", name):
+    if not regex.fullmatch(
+        r"\w[\w .-]{0,59}", name
+    ):  # unlike `re`, it takes accents and vowel signs
         raise ValueError("a name becomes a folder, so use up to 60 letters, digits, spaces, - or _")
     return name
 
@@ -158,6 +161,20 @@ class Classifiers(Section):
     score: Files = Field([], description="Other results folders to score with the trained models.")
 
 
+class Warnings(Section):
+    alarm: float = Field(3, gt=0, description="Score at which a term alarms.")
+    watch: float = Field(2, gt=0, description="Score at which a term is worth watching.")
+    rise: float = Field(3, ge=2, description="Times its earlier share that a term must pass.")
+    history: int = Field(12, ge=1, le=400, description="Earlier buckets that make the baseline.")
+    min_history: int = Field(6, ge=1, description="Earlier buckets needed for any level.")
+
+    @model_validator(mode="after")
+    def _reachable(self) -> Self:
+        if self.min_history > self.history:
+            raise ValueError("min_history is above history, so nothing could ever alarm")
+        return self
+
+
 class Area(Period):
     name: Name = Field(description="Names the area's folder of maps.")
     bbox: Box | None = Field(None, description="West, south, east, north. May cross 180°.")
@@ -246,6 +263,7 @@ class Settings(Section):
     embeddings: Embeddings = Field(default_factory=Embeddings, description="Aligned word vectors.")
     watch: WordsOrFile = Field([], description="Watch terms, a file of them, or `health`.")
     classifiers: Classifiers = Field(default_factory=Classifiers, description="Term classifiers.")
+    warnings: Warnings = Field(default_factory=Warnings, description="Early warning.")
     areas: Annotated[list[Area], BeforeValidator(_listed)] = Field([], description="Places to map.")
     phrases: Words = Field([], description="Each is mapped in each area.")
     phrase_model: PhraseModel = Field(default_factory=PhraseModel, description="The cells' models.")

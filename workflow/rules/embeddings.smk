@@ -1,4 +1,4 @@
-# Needs the posts. Makes `embeddings/{bucket}.bin` and `quality/similarity.csv`.
+# Needs the posts. Makes `embeddings/{bucket}.bin`, `movers/` and `quality/`.
 
 EMBEDDINGS = settings.embeddings
 WEIGHTS = EMBEDDINGS.model_dump(include={"ridge", "symmetry", "smoothing"})
@@ -18,6 +18,7 @@ rule embeddings:
     input:
         f"{RESULTS}/embeddings",
         f"{RESULTS}/quality/similarity.csv",
+        f"{RESULTS}/movers/terms.csv",
 
 
 rule count_pairs:
@@ -93,6 +94,22 @@ use rule align_vectors as align_small_vectors with:
         f"{LOGS}/align_small_vectors.log",
     params:
         **script("align_vectors", dimensions=10, for_gensim=False, **SOLVER),
+
+
+rule find_movers:
+    input:
+        vectors=f"{RESULTS}/embeddings",
+    output:
+        movers=f"{RESULTS}/movers/terms.csv",
+    log:
+        f"{LOGS}/find_movers.log",
+    threads: 1
+    resources:
+        mem_mb=memory(500, 1),
+    params:
+        **script("find_movers"),
+    shell:
+        RUN_SCRIPT
 
 
 SIMILARITY = dict(sets=EMBEDDINGS.similarity_sets, stamps=plan.stamps(*EMBEDDINGS.similarity_sets))

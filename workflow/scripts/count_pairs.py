@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from chatterscope.embeddings.counts import Bucket
 from chatterscope.pipeline.job import Job, run
 from chatterscope.posts.coded import Coded
@@ -11,7 +13,7 @@ def main(job: Job) -> None:
     posts = gather(scan_area(job.inputs("posts"), columns, settings["area"], *period), columns)
     coded, accounts = Coded.of(posts["tokens"]), account_numbers(posts["author"])
     bucket = Bucket.count(coded, accounts, settings["window"], settings["stop_words"])
-    bucket.save(job.output("counts"))
+    replace(bucket, days=period).save(job.output("counts"))
 
 
 run(main)

@@ -5,6 +5,7 @@ from pathlib import Path
 from chatterscope.errors import UserError
 from chatterscope.phrases.atlas import Atlas
 from chatterscope.phrases.query import where
+from chatterscope.posts.store import month_paths
 
 _FORMATS = (".csv", ".geojson", ".png", ".svg")
 _ROW = "{:<14}{:>9}{:>10}{:>11}{:>7}{:>10}{:>8}"
@@ -18,7 +19,7 @@ def main(options: Namespace) -> None:
         from chatterscope.phrases.fitting import zoom
 
         bbox = options.bbox and re.findall(r"[^\s,;\[\]]+", " ".join(options.bbox))
-        posts = sorted((options.results / "posts").glob("*.parquet"))
+        posts = month_paths(options.results / "posts")
         atlas = zoom(
             atlas, posts, bbox=bbox, grid=options.grid, start=options.start, end=options.end
         )

@@ -149,10 +149,17 @@ def _whole_number(ids: pa.Array) -> pa.Array:
     return changed_where(ids, pc.ends_with(ids, ".0"), lambda s: pc.utf8_slice_codeunits(s, 0, -2))
 
 
+def _fits_a_float(ids: pa.Array) -> pa.Array:
+    """A long id that a float holds exactly has most likely been through one."""
+    return pa.array([int(id[:-2]) == float(id) for id in ids.to_pylist()])
+
+
 def _ids_and_keys(
     ids: pa.Array, seconds: pa.Array, identity: pa.Array, text: pa.Array
 ) -> tuple[pa.Array, np.ndarray, int]:
-    rounded = pc.match_substring_regex(ids, r"^(\d([.,]\d+)?[eE]\+\d\d|\d{17,}\.0)$")
+    rounded = pc.match_substring_regex(ids, r"^\d([.,]\d+)?[eE]\+\d\d$")
+    pointed = pc.match_substring_regex(ids, r"^\d{17,30}\.0$")
+    rounded = changed_where(rounded, pointed, lambda _: _fits_a_float(ids.filter(pointed)))
     ids = _whole_number(null_where(ids, rounded))
     # A short id may be a row number that another file uses too, so its text must agree as well.
     unique = pc.greater_equal(pc.binary_length(ids), _PLATFORM_ID_LENGTH).fill_null(False)

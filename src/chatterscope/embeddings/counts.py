@@ -60,6 +60,7 @@ class Bucket:
     is_stop: np.ndarray  # by term
     uses: np.ndarray  # by term
     pairs: sparse.csr_array
+    days: tuple[str, ...] = ()  # the first and the last that have posts
 
     @classmethod
     def count(
@@ -94,7 +95,9 @@ class Bucket:
     def save(self, path: Path) -> None:
         own = {name: getattr(self, name) for name in _PLAIN}
         pairs = {name: getattr(self.pairs, name) for name in _SPARSE}
-        write_arrays(path, **vars(self.posts), **own, **pairs)
+        write_arrays(
+            path, **vars(self.posts), **own, **pairs, days=pa.array(self.days, pa.string())
+        )
 
     @classmethod
     def load(cls, path: Path) -> "Bucket":
@@ -102,4 +105,5 @@ class Bucket:
         posts = Coded(arrays["terms"], arrays["tokens"], arrays["offsets"])
         size = len(posts.terms)
         pairs = sparse.csr_array(tuple(arrays[name] for name in _SPARSE), shape=(size, size))
-        return cls(posts, pairs=pairs, **{name: arrays[name] for name in _PLAIN})
+        days = tuple(arrays["days"].to_pylist())
+        return cls(posts, pairs=pairs, days=days, **{name: arrays[name] for name in _PLAIN})

@@ -45,6 +45,8 @@ class Plan:
         self._replaced = tuple(f"{(self.results / name).absolute()}/" for name in OUTPUT_FOLDERS)
         self.generated = list(DEMO_FILES.values()) if settings.synthetic else []
         self.watch = read_list(self._watch_source())
+        if settings.watch and not self.watch:
+            raise UserError(f"watch: {settings.watch} holds no terms.")
         self.stop_words = None if settings.stop_words is None else read_list(settings.stop_words)
         self.accounts = {kind: read_list(source) for kind, source in settings.accounts}
         self._labels = {topic.name: self._label_files(topic) for topic in settings.topics}

@@ -36,6 +36,9 @@ class BucketSize:
         index = (((day.year - 1970) * 12 + day.month - 1) // months + later) * months
         return date(1970 + index // 12, index % 12 + 1, 1)
 
+    def ends_on(self, day: date) -> bool:
+        return self.start(day + timedelta(1)) != self.start(day)
+
 
 def days_by_bucket(daily: Mapping[str, int], size: BucketSize) -> dict[str, list[str]]:
     """The days with posts in each bucket, in order. A bucket of a few stray posts is left out."""

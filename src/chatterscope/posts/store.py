@@ -44,6 +44,10 @@ def write_posts(path: Path, tables: Iterable[pa.Table]) -> None:
             writer.write_table(table.select(SCHEMA.names))
 
 
+def month_paths(folder: Path) -> list[Path]:
+    return sorted(folder.glob("????-??.parquet"))
+
+
 def scan_posts(
     paths: Iterable[Path], columns: Sequence[str], start: Day = None, end: Day = None
 ) -> Iterator[pa.Table]:

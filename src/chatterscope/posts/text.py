@@ -34,6 +34,9 @@ _WORD = regex.compile(r"#?[\pL\pN][\pL\pM\pN]*(?:(?:_+|'(?=\pL))[\pL\pN][\pL\pM\
 _LETTER = regex.compile(r"\pL")
 _UNSPACED = regex.compile(UNSPACED)
 _ENTITY = regex.compile(r"&(?:amp;)*#?\w{1,8};")
+_CHECK_IN = r"\(@ [^)]*\)?|(?:^|\s)@ .*|I'm at .*"
+_COORDINATES = r"-?\d{1,3}\.\d{3,}\W{1,4}\d{1,3}\.\d{3,}"
+_QUOTED_LENGTH = 400
 _EDGE_PUNCTUATION = '!"$%&()*,.:;<>?[]{}|~-'
 
 
@@ -70,6 +73,13 @@ def unescape(texts: pa.Array) -> pa.Array:
         return pa.array([_ENTITY.sub(_entity, text) for text in subset.to_pylist()], pa.string())
 
     return changed_where(texts, pc.match_substring_regex(texts, r"&#?\w+;"), each)
+
+
+def quotable(texts: pa.Array | pa.ChunkedArray) -> list[str]:
+    """Texts on one line, without what leads to a post or a spot: links, check-ins, coordinates."""
+    for pattern in (LINK, _CHECK_IN, _COORDINATES):
+        texts = pc.replace_substring_regex(texts, pattern, " ")
+    return [" ".join(text.split())[:_QUOTED_LENGTH] for text in texts.to_pylist()]
 
 
 def fold(word: str) -> str:

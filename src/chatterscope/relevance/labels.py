@@ -1,6 +1,7 @@
 """Read labels and training texts, and write the sheet of posts to label next."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from hashlib import blake2b
 from pathlib import Path
@@ -20,7 +21,7 @@ _GUARD = "id:"
 
 
 def normal_label(label: str) -> str:
-    return " ".join(label.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", label).casefold().split()).strip(".\0")
 
 
 def read_labels(paths: Sequence[str | Path]) -> pd.DataFrame:

@@ -138,7 +138,9 @@ def _workbook_rows(member: Member, is_header: HeaderTest) -> Iterator[Rows]:
         with member.seekable() as file:
             workbook = CalamineWorkbook.from_filelike(file)
         for name in workbook.sheet_names:
-            sheet = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             for number, row in enumerate(sheet[:HEADER_SEARCH_ROWS], 1):
                 seen.append(header := [_cell_text(cell) for cell in row])
                 if is_header([header_key(cell) for cell in header]):

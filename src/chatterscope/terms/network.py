@@ -72,7 +72,7 @@ def cross_validate(
         rows = _training_rows(labels, fold != held_out, random)
         data, test = features(rows), np.flatnonzero(fold == held_out)
         state = np.random.RandomState(random.integers(2**31))
-        model = MLPClassifier(LAYERS, alpha=0.1, batch_size=min(256, len(rows)), random_state=state)
+        model = MLPClassifier(LAYERS, alpha=1, batch_size=min(256, len(rows)), random_state=state)
         for epoch in range(1, max(epochs) + 1):
             model.partial_fit(data, labels[rows], classes=[False, True])
             network = list(zip(model.coefs_, model.intercepts_, strict=True))

@@ -1,0 +1,26 @@
+from chatterscope.pipeline.job import Job, log, run
+from chatterscope.posts.buckets import BucketSize
+from chatterscope.terms.examples import example_texts
+from chatterscope.terms.levels import Bars
+from chatterscope.terms.outlook import warn
+from chatterscope.terms.trail import walk
+from chatterscope.terms.warning_files import write_outlook
+from chatterscope.terms.watch import watch_terms
+
+
+def main(job: Job) -> None:
+    settings, work = job.settings, job.input("trail").parent
+    watch, bars = watch_terms(settings["watch"], settings["segment"]), Bars(**settings["bars"])
+    outlook = warn(walk(work), watch, bars, BucketSize.parse(settings["bucket"]))
+    examples = []
+    for name, bucket, _ in walk(work):
+        rows = [row["examples"] for row in outlook.terms if row["bucket"] == name]
+        examples += example_texts(work.parent / "posts", bucket.days, settings["area"], rows)
+    write_outlook(job.folder("warnings"), outlook, examples)
+    if absent := sum(not posts for posts in outlook.watch_posts.values()):
+        log.warning("%d watch term(s) never occur: see warnings/watch.csv.", absent)
+    if len(outlook.volume) <= bars.min_history:
+        log.warning("Alarms need over %d buckets: choose a shorter `bucket`.", bars.min_history)
+
+
+run(main)
