@@ -111,7 +111,8 @@ def test_a_few_accounts_are_never_singled_out():
     assert not where(atlas(posts), "clock tower").rows
     rows = where(atlas(posts + saying("clock tower", 1.5, 1.5, range(5))), "clock tower").rows
     quiet = [row for row in rows if row["cell"] != "r2c2"]
-    assert len({row["lift"] for row in quiet}) == 1
+    lifts = [row["lift"] for row in quiet]
+    assert max(lifts) < 1.1 * min(lifts)
     assert {row["phrase_accounts"] for row in quiet} == {None}
 
 

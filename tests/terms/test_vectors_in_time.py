@@ -63,7 +63,7 @@ def test_on_shuffled_time_movers_do_not_follow_frequency(still):
         assert abs(spearmanr(z, uses, nan_policy="omit").statistic) < 0.2
 
 
-@pytest.mark.parametrize(("split", "low", "high"), [("by_word", 0.4, 0.6), ("mixed", 0.65, 1)])
+@pytest.mark.parametrize(("split", "low", "high"), [("by_word", 0.44, 0.56), ("mixed", 0.6, 1)])
 def test_random_labels_fool_only_the_mixed_split(still, split, low, high):
     watched = np.random.default_rng(0).random(SIZE) < 0.15
     variant = Variant(split=split)

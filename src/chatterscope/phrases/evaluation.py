@@ -16,6 +16,7 @@ COLUMNS = ["model", "perplexity", "accuracy", "median_km", "posts", "cell_weight
 MIN_ACCOUNTS = 30
 CELL_WEIGHTS = np.arange(1, 10) / 10
 AREA_WORDS = (100, 300, 1000, 3000, 10_000, 30_000, 100_000)
+_NEAR_TIE = 1.005
 _PAPER_STOP_WORDS = 200
 _POSTS_PER_ACCOUNT = 20
 _TRAINING_POSTS = 1_000_000
@@ -95,7 +96,10 @@ def _tuned(models: CellModels, held_out: AreaCorpus, mixing: Mixing, free: set[s
         if name in free:
             options: list[Any] = [{name: float(value)} for value in values]
             trials = [replace(mixing, **option) for option in options]
-            mixing = min(trials, key=lambda trial: _perplexity(models, held_out, trial))
+            scores = np.array([_perplexity(models, held_out, trial) for trial in trials])
+            # Among near ties the first, as a lighter λ guesses cells better.
+            near = scores <= scores.min() * (_NEAR_TIE if name == "cell_weight" else 1)
+            mixing = trials[near.argmax()]
     return mixing
 
 

@@ -9,13 +9,13 @@ from chatterscope.phrases.levels import Level
 from chatterscope.posts.coded import run_starts, tally
 
 MISC = 0  # the word that stands for every word seen once or never
-POSTS_PER_ACCOUNT = 10  # times the account limit: the most that one account adds to a cell's prior
+POSTS_PER_ACCOUNT = 40  # times the account limit: the most that one account adds to a cell's prior
 _BIGRAM_SHARE = 0.5  # of the interpolated variant
 
 
 @dataclass(frozen=True)
 class Mixing:
-    cell_weight: float = 0.4  # λ
+    cell_weight: float = 0.2  # λ
     area_words: float = 3000  # μ
     smoothing: str = "kneser-ney"
 
@@ -96,11 +96,13 @@ class CellModels:
         return len(self.area_unigrams)
 
     def first(self, word: np.ndarray, cell: np.ndarray, area_words: float) -> np.ndarray:
-        """`P(word | cell) = (count + μ·P_area) / (tokens + μ)`. Arguments broadcast."""
-        count = self.unigrams.count(self._key(cell, word))
-        return (count + area_words * self.area_unigrams[word]) / (
-            self.unigrams.total(cell) + area_words
-        )
+        """`(tokens·P_cell + μ·P_area) / (tokens + μ)`. Arguments broadcast.
+
+        `P_cell` is discounted too, so that one account's word says little about a cell.
+        """
+        tokens, area = self.unigrams.total(cell), self.area_unigrams[word]
+        local = self.unigrams.smoothed(cell, self._key(cell, word), area)
+        return (tokens * local + area_words * area) / (tokens + area_words)
 
     def following(
         self, before: np.ndarray, word: np.ndarray, cell: np.ndarray, smoothing: str = "kneser-ney"

@@ -60,9 +60,12 @@ def where(atlas: Atlas, phrase: str, estimate_unsaid: bool = False) -> Answer:
     backed = accounts[cells] >= min_accounts
     prior = atlas.models.prior[cells] / atlas.models.prior[cells].sum()
     likelihood = _likelihood(atlas, terms, cells)
-    # Cells with too few speakers share one likelihood, so that none of them stands out.
+    # Cells with too few speakers share out their likelihood by size alone, so that none stands
+    # out for what was said in it. Silence counts for more in a busy cell.
     if not backed.all():
-        likelihood[~backed] = np.average(likelihood[~backed], weights=prior[~backed])
+        silence = 1 / (atlas.models.unigrams.total(cells[~backed]) + atlas.mixing.area_words)
+        mass = likelihood[~backed] @ prior[~backed]
+        likelihood[~backed] = silence * mass / (silence @ prior[~backed])
     lift = likelihood / (likelihood @ prior)
     west, south, east, north = corpus.cells.bounds[cells].round(7).T
     columns = (
