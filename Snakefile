@@ -17,7 +17,9 @@ try:
     # Not `configfile:`, which would leak the demo's keys into a user's config.
     own_files = workflow.overwrite_configfiles
     given = {}
-    for path in own_files or ([] if "inputs" in config else [HOME / "config/demo.yaml"]):
+    for path in own_files or (
+        [] if {"inputs", "communities"} & config.keys() else [HOME / "config/demo.yaml"]
+    ):
         update_config(given, read_config(path))
     update_config(given, config)
     settings = validate(given, Settings)
@@ -49,6 +51,7 @@ wildcard_constraints:
     batch=r"[\w-]+",
     area="[^/]+",
     topic="[^/]+",
+    name="[^/]+",
 
 
 rule report:
@@ -63,11 +66,13 @@ include: "workflow/rules/warnings.smk"
 include: "workflow/rules/phrases.smk"
 include: "workflow/rules/relevance.smk"
 include: "workflow/rules/hotspots.smk"
+include: "workflow/rules/communities.smk"
 include: "workflow/rules/report.smk"
 
 
 onstart:
     plan.remove_leftovers()
+    plan.brief_explorer()
 
 
 onerror:

@@ -14,3 +14,5 @@ topics:
     area: city
     keywords: [fire]
     labels: demo/labels.csv
+communities:
+  - {name: friends, area: city}

@@ -23,3 +23,6 @@ bucket: 1 month              # N days, weeks, months or years
 #     area: nyc
 #     keywords: [flood*, storm surge]      # whole words; * for any ending
 #     # labels: labels.csv                 # id,label; start from the topic's to_label.csv
+
+# communities:
+#   - {name: nyc, area: nyc}               # groups of people, by their ties and places

@@ -76,6 +76,9 @@ def _parser() -> argparse.ArgumentParser:
     compare.add_argument("truth", metavar="TRUTH.geojson")
     compare.add_argument("other", metavar="OTHER.geojson")
     compare.add_argument("--json", action="store_true", help="print the indices as JSON")
+
+    serve = command("serve", "explore finished results in a browser", reads_results=True)
+    serve.add_argument("--port", type=int, default=8642, metavar="N", help="0 takes any free one")
     return parser
 
 

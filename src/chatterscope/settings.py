@@ -236,6 +236,53 @@ class Topic(Period):
     windows: list[Window] = Field([], description="Periods to map separately and compare.")
 
 
+class Community(Period):
+    name: Name = Field(description="Names the folder of results.")
+    area: Name | None = Field(None, description="Take the people from this area's posts.")
+    visits: File | None = Field(None, description="Or from `person,lat,lon`, and perhaps `event`.")
+    ties: File | None = Field(None, description="With `visits`: a table of `person,other`.")
+    truth: File | None = Field(None, description="A table of `person,group` to score against.")
+    method: Literal["leiden", "spectral"] | None = Field(
+        None, description="`spectral` if `groups` is given, or else `leiden`."
+    )
+    groups: int | None = Field(None, ge=1, le=1000, description="How many, for `spectral`.")
+    finish: Literal["k-means", "k-medoids", "mixture", "threshold"] = Field(
+        "k-means", description="How `spectral` turns eigenvectors into groups."
+    )
+    distance: Literal["centroid", "min", "p50", "p75", "p90", "max", "mean"] = Field(
+        "centroid", description="Between two people's points."
+    )
+    symmetriser: Literal["min", "max", "mean", "weighted"] = Field(
+        "max", description="Joins a distance's two directions."
+    )
+    norm: float = Field(2, ge=1, le=20, description="p of the Lp distance between points.")
+    regions: File | None = Field(None, description="GeoJSON polygons that barriers keep apart.")
+    passages: File | None = Field(None, description="GeoJSON points or lines that join regions.")
+    social: Literal["binary", "logarithmic"] = Field("binary", description="A tie's weight.")
+    alpha: float = Field(0.85, ge=0, le=1, description="α, the weight of ties against geography.")
+    table: bool = Field(False, description="With `truth`: score every distance at several α.")
+    min_size: int = Field(10, ge=5, description="Smaller communities are never shown.")
+
+    @model_validator(mode="after")
+    def _hangs_together(self) -> Self:
+        faults = {
+            "give either area or visits": bool(self.area) == bool(self.visits),
+            "ties go with visits": self.ties and not self.visits,
+            "start and end go with area": self.visits and (self.start or self.end),
+            "spectral needs groups": self.method == "spectral" and not self.groups,
+            "leiden finds the number of groups itself": self.method == "leiden" and self.groups,
+            "regions and passages go together": bool(self.regions) != bool(self.passages),
+            "table needs truth": self.table and not self.truth,
+        }
+        if any(faults.values()):
+            raise ValueError("; ".join(fault for fault, found in faults.items() if found))
+        return self
+
+    @property
+    def files(self) -> list[str | None]:
+        return [self.visits, self.ties, self.truth, self.regions, self.passages]
+
+
 class Synthetic(Section):
     posts: int = Field(150_000, ge=1000, description="Posts to generate into `demo/`.")
 
@@ -270,6 +317,9 @@ class Settings(Section):
     topics: Annotated[list[Topic], BeforeValidator(_listed)] = Field(
         [], description="Topics to filter and map."
     )
+    communities: Annotated[list[Community], BeforeValidator(_listed)] = Field(
+        [], description="People to group by their ties and places."
+    )
     min_accounts: int = Field(3, ge=2, description="No map singles out fewer accounts than this.")
     synthetic: Synthetic | None = Field(None, description="Generate the demo's posts.")
 
@@ -285,14 +335,15 @@ class Settings(Section):
 
     @model_validator(mode="after")
     def _hangs_together(self) -> Self:
-        if not self.inputs:
+        from_posts = self.topics or self.areas or self.watch or not self.communities
+        if not self.inputs and from_posts:
             raise ValueError("`inputs` must name your dumps")
-        for kind in ("areas", "topics"):
+        for kind in ("areas", "topics", "communities"):
             names = [item.name.casefold() for item in getattr(self, kind)]
             if repeated := [name for name in names if names.count(name) > 1]:
                 raise ValueError(f"two {kind} are named {repeated[0]}")
         areas = [area.name for area in self.areas]
-        users: list[Corpus | Topic] = [self.corpus, *self.topics]
+        users: list[Corpus | Topic | Community] = [self.corpus, *self.topics, *self.communities]
         for user in users:
             if user.area and user.area not in areas:
                 raise ValueError(f"the area {user.area} is not among `areas`: {areas}")
@@ -312,3 +363,6 @@ class Settings(Section):
 
     def topic(self, name: str) -> Topic:
         return next(topic for topic in self.topics if topic.name == name)
+
+    def community(self, name: str) -> Community:
+        return next(community for community in self.communities if community.name == name)

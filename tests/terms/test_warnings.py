@@ -45,7 +45,7 @@ def followed(past, *months, last_day=31):
         texts, users = zip(*posts, strict=True)
         bucket = Bucket.count(coded(texts), account_numbers(pa.array(users)), 5)
         start = str(MONTH.start(date(2020, 1, 1), len(trail)))
-        bucket = replace(bucket, days=(start, f"2020-12-{last_day:02}"))
+        bucket = replace(bucket, origin={"end": f"2020-12-{last_day:02}"})
         trail.append((start, bucket, Snapshot.take(bucket, [step[2] for step in trail])))
     return trail
 

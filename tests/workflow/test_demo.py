@@ -73,3 +73,20 @@ def test_no_result_names_an_account(demo):
     page = (demo / "results/report/index.html").read_text()
     assert "synthetic_" not in page
     assert posts["author"].iloc[0] not in page and posts["id"].iloc[0] not in page
+
+
+def test_the_outbreak_is_the_one_alarm(demo):
+    [alarm] = rows(demo / "results/warnings/alarms.csv")
+    assert (alarm["names"], alarm["opened"]) == (truths.DISEASE, "2023-03-01")
+    for row in rows(demo / "results/warnings/terms.csv"):
+        assert row["term"] in row["example_1"]
+
+
+def test_the_word_that_changed_meaning_is_the_top_mover(demo):
+    top = pd.read_csv(demo / "results/movers/terms.csv").nlargest(1, "z").iloc[0]
+    assert (top["term"], top["bucket"]) == (truths.MOVER, truths.MOVER_CHANGE)
+
+
+def test_each_group_of_friends_is_known_by_its_pastime(demo):
+    groups = rows(demo / "results/communities/friends/communities.csv")
+    assert sorted(g["words"].split(", ")[0] for g in groups) == sorted(truths.PASTIMES.split())

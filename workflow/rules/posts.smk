@@ -4,6 +4,8 @@ INDEXES = [f"{WORK}/dumps/{batch}.json" for batch in plan.batches]
 
 
 def catalog():
+    if not settings.inputs:
+        sys.exit("Error: this target needs `inputs` in the config.")
     return checkpoints.catalog_months.get().output.catalog
 
 
@@ -38,7 +40,7 @@ if settings.synthetic:
 
 rule read_dumps:
     input:
-        generated=plan.generated,
+        generated=plan.generated[:1],
     output:
         parts=f"{WORK}/dumps/{{batch}}.arrow",
         index=f"{WORK}/dumps/{{batch}}.json",

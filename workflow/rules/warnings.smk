@@ -40,7 +40,6 @@ rule raise_warnings:
         **script(
             "raise_warnings",
             bars=settings.warnings.model_dump(exclude={"history"}),
-            area=CORPUS_AREA,
             bucket=settings.bucket,
             **WATCH,
         ),

@@ -13,7 +13,8 @@ def main(job: Job) -> None:
     posts = gather(scan_area(job.inputs("posts"), columns, settings["area"], *period), columns)
     coded, accounts = Coded.of(posts["tokens"]), account_numbers(posts["author"])
     bucket = Bucket.count(coded, accounts, settings["window"], settings["stop_words"])
-    replace(bucket, days=period).save(job.output("counts"))
+    origin = {key: settings[key] for key in ("start", "end", "area")}
+    replace(bucket, origin=origin).save(job.output("counts"))
 
 
 run(main)

@@ -15,7 +15,7 @@ def main(job: Job) -> None:
     examples = []
     for name, bucket, _ in walk(work):
         rows = [row["examples"] for row in outlook.terms if row["bucket"] == name]
-        examples += example_texts(work.parent / "posts", bucket.days, settings["area"], rows)
+        examples += example_texts(work.parent / "posts", bucket, rows)
     write_outlook(job.folder("warnings"), outlook, examples)
     if absent := sum(not posts for posts in outlook.watch_posts.values()):
         log.warning("%d watch term(s) never occur: see warnings/watch.csv.", absent)

@@ -1,9 +1,7 @@
-import re
 from argparse import Namespace
-from pathlib import Path
 
 from chatterscope.errors import UserError
-from chatterscope.phrases.atlas import Atlas
+from chatterscope.phrases.atlas import Atlas, area_folder
 from chatterscope.phrases.query import where
 from chatterscope.posts.store import month_paths
 
@@ -18,7 +16,7 @@ def main(options: Namespace) -> None:
     if options.bbox or options.grid or options.start or options.end:
         from chatterscope.phrases.fitting import zoom
 
-        bbox = options.bbox and re.findall(r"[^\s,;\[\]]+", " ".join(options.bbox))
+        bbox = options.bbox and " ".join(options.bbox)
         posts = month_paths(options.results / "posts")
         atlas = zoom(
             atlas, posts, bbox=bbox, grid=options.grid, start=options.start, end=options.end
@@ -38,14 +36,3 @@ def main(options: Namespace) -> None:
         from chatterscope.report.sections.phrases import save_answer
 
         save_answer(answer, atlas.corpus.cells, options.out)
-
-
-def area_folder(results: Path, name: str | None) -> Path:
-    areas = {path.name: path for path in sorted(results.glob("work/areas/[!.]*"))}
-    if not areas:
-        raise UserError(f"{results} holds no areas: add `areas` and build the `phrases` target.")
-    if name is None and len(areas) == 1:
-        [name] = areas
-    if name not in areas:
-        raise UserError(f"Choose an area with --area: {', '.join(areas)}.")
-    return areas[name]

@@ -1,6 +1,7 @@
 """Count the pairs of terms that stand near each other inside a post."""
 
-from dataclasses import dataclass
+import json
+from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -60,7 +61,7 @@ class Bucket:
     is_stop: np.ndarray  # by term
     uses: np.ndarray  # by term
     pairs: sparse.csr_array
-    days: tuple[str, ...] = ()  # the first and the last that have posts
+    origin: dict[str, Any] = field(default_factory=dict)  # its posts' `start`, `end` and `area`
 
     @classmethod
     def count(
@@ -82,6 +83,11 @@ class Bucket:
     def content(self) -> Coded:
         return self.posts.without(self.is_stop)
 
+    def rows_by_different_accounts(self, texts: np.ndarray, count: int) -> list[int]:
+        """The `rows` of the first few of these texts, one for each account."""
+        firsts = np.sort(np.unique(self.accounts[texts], return_index=True)[1])
+        return self.rows[texts[firsts[:count]]].tolist()
+
     def pairs_among(self, vocabulary: pa.Array) -> sparse.csr_array:
         """`pairs` renumbered for a sorted vocabulary, so that rows and columns stay in order."""
         numbers = self.posts.numbers(vocabulary)
@@ -96,7 +102,7 @@ class Bucket:
         own = {name: getattr(self, name) for name in _PLAIN}
         pairs = {name: getattr(self.pairs, name) for name in _SPARSE}
         write_arrays(
-            path, **vars(self.posts), **own, **pairs, days=pa.array(self.days, pa.string())
+            path, **vars(self.posts), **own, **pairs, origin=pa.array([json.dumps(self.origin)])
         )
 
     @classmethod
@@ -105,5 +111,5 @@ class Bucket:
         posts = Coded(arrays["terms"], arrays["tokens"], arrays["offsets"])
         size = len(posts.terms)
         pairs = sparse.csr_array(tuple(arrays[name] for name in _SPARSE), shape=(size, size))
-        days = tuple(arrays["days"].to_pylist())
-        return cls(posts, pairs=pairs, days=days, **{name: arrays[name] for name in _PLAIN})
+        origin = json.loads(arrays["origin"][0].as_py())
+        return cls(posts, pairs=pairs, origin=origin, **{name: arrays[name] for name in _PLAIN})

@@ -28,6 +28,10 @@ class Vectors:
     def number(self) -> dict[str, int]:
         return {term: index for index, term in enumerate(self.terms)}
 
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        return np.sqrt(np.einsum("...i,...i->...", self.values, self.values))
+
     def find(self, text: str) -> int:
         """The number of a term as a user types it."""
         term = " ".join(word.lstrip("#") for word in words(text))
@@ -44,8 +48,8 @@ class Vectors:
         self, bucket: int, terms: Sequence[int] | np.ndarray, count: int = 10
     ) -> list[list[tuple[str, float]]]:
         """Each term's nearest others by cosine, among the terms in use in that bucket."""
-        directions = unit(self.values[bucket])
-        cosines = directions[terms] @ directions.T
+        values = self.values[bucket]
+        cosines = unit(values[terms]) @ values.T / self.lengths[bucket].clip(1e-20)
         cosines[:, self.uses[bucket] < min(MIN_NEIGHBOUR_USES, self.uses[bucket].max())] = -np.inf
         cosines[np.arange(len(terms)), terms] = -np.inf
         count = min(count, len(self.terms))
@@ -53,6 +57,15 @@ class Vectors:
         return [
             [(self.terms[i], float(row[i])) for i in best[np.argsort(-row[best])] if row[i] > -2]
             for row, best in zip(cosines, nearest, strict=True)
+        ]
+
+    def company(self, term: int, count: int) -> list[str]:
+        """A term's neighbours in each bucket. Without uses, its vector is only an echo."""
+        return [
+            ", ".join(word for word, _ in self.neighbours(bucket, [term], count)[0])
+            if uses
+            else "-"
+            for bucket, uses in enumerate(self.uses[:, term])
         ]
 
     def save(self, folder: Path, for_gensim: bool = True) -> None:

@@ -32,9 +32,7 @@ def compare_in_degrees(truth: np.ndarray, other: np.ndarray) -> dict[str, float 
     every = np.concatenate([truth, other])
     if not len(every):
         return compare(truth, other)
-    lon, lat = shapely.get_coordinates(every).T
-    lon = min(lon, lon % 360, key=np.ptp)
-    projection = Projection((lon.min(), lat.min(), lon.max(), lat.max()))
+    projection = Projection.around(*shapely.get_coordinates(every).T)
     return compare(*(shapely.make_valid(projection.to_metres(s)) for s in (truth, other)))
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from chatterscope.errors import UserError
 from chatterscope.phrases.corpus import AreaCorpus
 from chatterscope.phrases.levels import Level
 from chatterscope.phrases.model import CellModels, Mixing
@@ -65,3 +66,18 @@ class Atlas:
         models = CellModels(*(part(field.name) for field in fields(CellModels)))
         mixing, settings = json.loads(arrays["about"][0].as_py())
         return cls(corpus, models, Mixing(**mixing), arrays["posts"], arrays["accounts"], settings)
+
+
+def area_names(results: Path) -> list[str]:
+    return sorted(path.name for path in results.glob("work/areas/[!.]*"))
+
+
+def area_folder(results: Path, name: str | None) -> Path:
+    areas = area_names(results)
+    if not areas:
+        raise UserError(f"{results} holds no areas: add `areas` and build the `phrases` target.")
+    if name is None and len(areas) == 1:
+        [name] = areas
+    if name is None or name not in areas:
+        raise UserError(f"Choose an area with --area: {', '.join(areas)}.")
+    return results / "work" / "areas" / name

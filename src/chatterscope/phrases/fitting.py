@@ -1,5 +1,6 @@
 """From posts to an atlas: for a configured area, or zoomed in on a box of an earlier one."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -38,6 +39,8 @@ def zoom(atlas: Atlas, paths: Sequence[Path], **changes: Any) -> Atlas:
     from chatterscope.settings import Area
 
     changes = {key: value for key, value in changes.items() if value}
+    if isinstance(changes.get("bbox"), str):
+        changes["bbox"] = re.findall(r"[^\s,;\[\]]+", changes["bbox"])
     checked = validate({"name": "zoom", "bbox": [0, 0, 1, 1], **changes}, Area)
     area = atlas.settings["area"] | checked.model_dump(mode="json", include=set(changes))
     if "bbox" in changes:

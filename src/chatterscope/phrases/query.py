@@ -31,8 +31,7 @@ class Answer:
 def where(atlas: Atlas, phrase: str, estimate_unsaid: bool = False) -> Answer:
     """`P(cell | phrase) ∝ P(phrase | cell) · P(cell)`, over the cells with enough accounts."""
     corpus, min_accounts = atlas.corpus, atlas.settings["min_accounts"]
-    terms = corpus.posts.numbers([w.lstrip("#") for w in words(phrase, atlas.settings["segment"])])
-    terms = terms[(terms < 0) | ~np.append(corpus.is_stop, False)[terms]]
+    terms = phrase_terms(atlas, phrase)
     if not 0 < len(terms) <= MAX_WORDS:
         needed = f"1 to {MAX_WORDS} words that are not stop words, numbers or emoji"
         return Answer(phrase, f"“{phrase}” cannot be mapped: a phrase needs {needed}.")
@@ -79,6 +78,13 @@ def where(atlas: Atlas, phrase: str, estimate_unsaid: bool = False) -> Answer:
     return Answer(
         phrase, message, cells[order], [dict(zip(COLUMNS, row, strict=True)) for row in values]
     )
+
+
+def phrase_terms(atlas: Atlas, phrase: str) -> np.ndarray:
+    """The numbers of a phrase's words that are not stop words, and -1 for an unknown one."""
+    spelled = [word.lstrip("#") for word in words(phrase, atlas.settings["segment"])]
+    terms = atlas.corpus.posts.numbers(spelled)
+    return terms[~np.append(atlas.corpus.is_stop, False)[terms]]
 
 
 def _likelihood(atlas: Atlas, terms: np.ndarray, cells: np.ndarray) -> np.ndarray:

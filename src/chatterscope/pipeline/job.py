@@ -65,7 +65,8 @@ def run(main: Callable[[Job], None]) -> None:
         for target, draft in job._drafts.items():
             _remove(target)
             draft.rename(target)
-        log.info("Done in %.1f s and %d MB.", time.perf_counter() - started, _peak_mb())
+        seconds = time.perf_counter() - started, time.process_time()
+        log.info("Done in %.1f s, %.1f CPU s with start-up, and %d MB.", *seconds, _peak_mb())
     except UserError as error:
         log.error("Error: %s", error)
         sys.exit(1)
@@ -107,8 +108,11 @@ def _start_log(path: Path) -> None:
 
 
 def _peak_mb() -> int:
+    # Linux's `ru_maxrss` starts at the size of the parent, which is Snakemake.
+    if (status := Path("/proc/self/status")).exists():
+        return int(status.read_text().partition("VmHWM:")[2].split()[0]) >> 10
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak >> (20 if sys.platform == "darwin" else 10)
+    return peak >> 20
 
 
 def _remove(path: Path) -> None:

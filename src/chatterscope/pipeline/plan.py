@@ -14,11 +14,12 @@ from chatterscope.dumps.key import load_key
 from chatterscope.errors import UserError
 from chatterscope.pipeline.leftovers import remove_all_but
 from chatterscope.posts.buckets import BucketSize, days_by_bucket
-from chatterscope.relevance.typed import keep_typed_labels, sheet_path
+from chatterscope.relevance.typed import explorer_path, keep_typed_labels, sheet_path
 from chatterscope.settings import Period, Settings, Topic
 from chatterscope.tables.lists import read_list
 
 DEMO_FILES = {"posts": "demo/posts.jsonl.gz", "labels": "demo/labels.csv"}
+BRIEF = "work/brief.json"
 STARTER_LISTS = Path(__file__).parent.parent / "terms" / "starter_lists"
 # Folders that reruns replace.
 OUTPUT_FOLDERS = [
@@ -62,7 +63,8 @@ class Plan:
             self._refuse_inside_results(path)
         sources += [Source(entry.path) for entry in settings.inputs if entry.path in self.generated]
         self.batches = batches(sources)
-        self.key_digest = blake2b(load_key(Path(settings.pseudonym_key)), digest_size=8).hexdigest()
+        key = load_key(Path(settings.pseudonym_key)) if sources else b""
+        self.key_digest = blake2b(key, digest_size=8).hexdigest()
 
     def batch(self, name: str) -> list[dict[str, Any]]:
         return [asdict(source) for source in self.batches[name]]
@@ -96,11 +98,21 @@ class Plan:
             values["stamps"] = self.stamps(*values["labels"], *topic.training, *topic.lexicons)
         return values
 
+    def community(self, name: str) -> dict[str, Any]:
+        community = self.settings.community(name)
+        stamps = self.stamps(*community.files)
+        return community.model_dump(mode="json") | {
+            "area": self.area(community.area),
+            "stamps": stamps,
+        }
+
     def _label_files(self, topic: Topic) -> list[str]:
         """A topic's label files, after any labels that were typed into its sheet in place."""
         sheet = sheet_path(self.results, topic.name).resolve()
         listed = [path for path in topic.labels if Path(path).resolve() != sheet]
-        return [*map(str, keep_typed_labels(self.results, topic.name)), *listed]
+        typed = keep_typed_labels(self.results, topic.name)
+        explored = explorer_path(self.results, topic.name)
+        return [*map(str, typed), *listed, *[str(explored)] * explored.exists()]
 
     def months(self, catalog: str, *periods: Period | None) -> list[str]:
         """The months with posts inside all the given periods."""
@@ -115,6 +127,19 @@ class Plan:
             raise UserError("corpus: no post falls between its start and end.")
         return days_by_bucket(days, BucketSize.parse(self.settings.bucket))
 
+    def brief_explorer(self) -> None:
+        """Save what `chatterscope serve` needs of the config. Paths are relative to the results."""
+        settings = self.settings
+        labels = {
+            name: [os.path.relpath(path, self.results.resolve()) for path in paths]
+            for name, paths in self._labels.items()
+        }
+        brief = settings.model_dump(include={"bucket", "segment", "warnings"})
+        (self.results / "work").mkdir(parents=True, exist_ok=True)
+        (self.results / BRIEF).write_text(
+            json.dumps(brief | {"watch": self.watch, "labels": labels})
+        )
+
     def remove_leftovers(self) -> None:
         """Delete the results of dumps, areas and topics that have left the config."""
         settings = self.settings
@@ -125,8 +150,9 @@ class Plan:
             "phrases": areas if settings.phrases else [],
             "relevance": [topic.name for topic in settings.topics],
             "hotspots": [topic.name for topic in settings.topics if topic.area],
+            "communities": [community.name for community in settings.communities],
         }
-        if (self.results / "work" / "catalog.json").exists():  # so the folder is ours
+        if (self.results / BRIEF).exists():  # so the folder is ours
             for sheet in self.results.glob("relevance/*/to_label.csv"):
                 keep_typed_labels(self.results, sheet.parent.name)
             if not self.watch:
@@ -153,6 +179,7 @@ class Plan:
         named: list[Any] = [settings.stop_words, *settings.embeddings.similarity_sets]
         named += [source for _, source in settings.accounts] + settings.classifiers.score
         named += [path for area in settings.areas for path in (area.boundary, area.cells)]
+        named += [path for community in settings.communities for path in community.files]
         for topic in settings.topics:
             named += [
                 *self._labels[topic.name],

@@ -72,6 +72,8 @@ def pick_posts(tables: Iterable[pa.Table], columns: Sequence[str], rows: np.ndar
         here = rows[(rows >= scanned) & (rows < scanned + len(table))]
         picked.append(table.take(here - scanned))
         scanned += len(table)
+        if scanned > rows.max(initial=0):
+            break
     return gather(picked, columns)
 
 

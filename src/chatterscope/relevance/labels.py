@@ -13,8 +13,8 @@ from chatterscope.errors import UserError
 from chatterscope.tables.export import unescaped, write_frame
 from chatterscope.tables.reader import read_table
 
-_LABEL = ["label", "class", "category", "relevance", "labels"]
-_ID = ["id", "id_str", "tweet_id", "post_id", "status_id"]
+LABEL = ["label", "class", "category", "relevance", "labels"]
+ID = ["id", "id_str", "tweet_id", "post_id", "status_id"]
 # A spreadsheet rewrites these: long or zero-led numbers, and whatever resembles a date or 1e5.
 _FRAGILE = re.compile(r"\d{12,}|0\d+|[\d.,]*\d[eE][-+]?\d+|\d+[-/:.,][-/:.,\d]*")
 _GUARD = "id:"
@@ -28,10 +28,9 @@ def read_labels(paths: Sequence[str | Path]) -> pd.DataFrame:
     """`id, post, label, source` of every labelled row, in order. Blank labels are ignored."""
     parts = [pd.DataFrame(columns=["id", "post", "label", "source"], dtype="str")]
     for path in paths:
-        table = read_table(Path(path), {"id": _ID, "label": _LABEL}, {"post": ["post_key"]})
+        table = read_table(Path(path), {"id": ID, "label": LABEL}, {"post": ["post_key"]})
         rows = table.to_pandas().dropna(subset="label")
-        ids = rows["id"].fillna("").map(unescaped).astype("str")
-        ids = ids.str.replace(rf"^{_GUARD}|^['’](?=\d+$)|\.0$", "", regex=True)
+        ids = bare_ids(rows["id"].fillna("").map(unescaped).astype("str"))
         broken = ids.str.fullmatch(r"|\d([.,]\d+)?[eE]\+\d+") & rows["post"].isna()
         if broken.any():
             raise UserError(
@@ -44,10 +43,15 @@ def read_labels(paths: Sequence[str | Path]) -> pd.DataFrame:
     return pd.concat(parts, ignore_index=True)[["id", "post", "label", "source"]]
 
 
+def bare_ids(ids: pd.Series) -> pd.Series:
+    """Ids without what guards them against a spreadsheet, or what one adds."""
+    return ids.str.replace(rf"^{_GUARD}|^['’](?=\d+$)|\.0$", "", regex=True)
+
+
 def read_training(path: str | Path) -> pd.DataFrame:
     """`text, label` from another event."""
     texts = ["text", "full_text", "tweet_text", "tweet", "content", "body", "message"]
-    rows = read_table(Path(path), {"text": texts, "label": _LABEL}).to_pandas().dropna()
+    rows = read_table(Path(path), {"text": texts, "label": LABEL}).to_pandas().dropna()
     return rows.assign(label=rows["label"].map(normal_label))[["text", "label"]]
 
 

@@ -88,6 +88,7 @@ def filter_topic(
         "chosen": chosen,
         "filters": list(guesses),
         "judged_by": contest.scheme if len(contest.judged) else None,
+        "classes": classes.tolist(),
         "relevant_labels": classes[relevant].tolist(),
         "candidates": len(candidates),
         "relevant": int(predictions["label"].isin(classes[relevant]).sum()),

@@ -9,6 +9,11 @@ def sheet_path(results: Path, topic: str) -> Path:
     return results / "relevance" / topic / "to_label.csv"
 
 
+def explorer_path(results: Path, topic: str) -> Path:
+    """Where the explorer saves labels for a topic that has no CSV of its own."""
+    return results / "labels" / topic / "explorer.csv"
+
+
 def keep_typed_labels(results: Path, topic: str) -> list[Path]:
     """Copy the sheet if it was edited, and return all the copies so far, oldest first.
 

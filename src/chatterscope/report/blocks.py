@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import cycle
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
+import shapely
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,7 +26,7 @@ class Series:
     y: Sequence[Any]
     kind: Literal["line", "steps", "points", "bars"] = "line"  # bars run sideways: y names them
     notes: Sequence[str] = ()  # shown on hover
-    colour: str | None = None
+    colour: str = ""
 
 
 @dataclass
@@ -35,6 +37,10 @@ class Chart:
     x_label: str = ""
     y_label: str = ""
     dates: bool = False  # x holds ISO dates
+
+    def __post_init__(self) -> None:
+        for series, usual in zip(self.series, cycle(COLOURS)):
+            series.colour = series.colour or usual
 
 
 @dataclass
@@ -55,6 +61,7 @@ class Map:
     box: Sequence[float]  # west, south, east, north
     layers: list[Layer]  # from the bottom up
     legend: str = ""
+    labels: Sequence[tuple[float, float, str]] = ()  # longitude, latitude, text
 
 
 @dataclass
@@ -63,6 +70,7 @@ class Table:
     header: Sequence[str]
     rows: Sequence[Sequence[Any]]
     folded: bool = False
+    links: Sequence[str] = ()  # by row, in the explorer: the address of the posts behind it
 
     @classmethod
     def of(cls, title: str, frame: "pd.DataFrame", folded: bool = False) -> "Table":
@@ -77,6 +85,12 @@ class Picture:
 
 
 @dataclass
+class Quotes:
+    title: str
+    texts: Sequence[str]
+
+
+@dataclass
 class Heading:
     text: str
 
@@ -87,7 +101,7 @@ class Code:
 
 
 Figure = Chart | Map
-Block = Figure | Table | Picture | Heading | Code | str
+Block = Figure | Table | Picture | Quotes | Heading | Code | str
 
 
 @dataclass
@@ -118,6 +132,12 @@ def graded(
             Layer(name, shapes[members], colours[index], [notes[i] for i in members.tolist()])
         )
     return layers
+
+
+def framed(shapes: np.ndarray) -> list[float]:
+    """A box around some shapes, with a margin."""
+    box = shapely.total_bounds(shapes)
+    return (box + 0.06 * np.max(box[2:] - box[:2]) * np.array([-1, -1, 1, 1])).tolist()
 
 
 def cell_text(value: Any) -> str:

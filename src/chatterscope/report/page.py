@@ -1,16 +1,13 @@
 """The report: one HTML file that needs nothing else, and its figures as files."""
 
-import base64
 from collections.abc import Sequence
 from pathlib import Path
 
-import jinja2
-
 from chatterscope.report import static
-from chatterscope.report.blocks import Chart, Map, Section, cell_text
+from chatterscope.report.blocks import Chart, Map, Section
+from chatterscope.report.html import render
+from chatterscope.report.interactive import plotly_script
 from chatterscope.tables.names import file_names
-
-TEMPLATES = Path(__file__).with_name("templates")
 
 
 def write_report(page: Path, folder: Path, sections: Sequence[Section], synthetic: bool) -> None:
@@ -18,20 +15,6 @@ def write_report(page: Path, folder: Path, sections: Sequence[Section], syntheti
     names = file_names([figure.name for figure in figures])
     for figure in figures:
         static.save(figure, *(folder / f"{names[figure.name]}.{k}" for k in ("png", "svg")))
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES),
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {
-        "cell": cell_text,
-        "kind": lambda block: type(block).__name__,
-        "embedded": lambda path: (
-            "data:image/png;base64," + base64.b64encode(path.read_bytes()).decode()
-        ),
-    }
-    html = environment.get_template("report.html").render(
-        sections=sections, synthetic=synthetic, names=names, figures=folder
-    )
+    plotly = plotly_script().read_text(encoding="utf-8")
+    html = render("report.html", sections=sections, synthetic=synthetic, plotly=plotly)
     page.write_text(html, encoding="utf-8")

@@ -4,7 +4,6 @@ import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +18,7 @@ from matplotlib.font_manager import get_font_names
 from matplotlib.patches import Patch, PathPatch
 from matplotlib.ticker import MaxNLocator
 
-from chatterscope.report.blocks import COLOURS, Chart, Figure, Map
+from chatterscope.report.blocks import Chart, Figure, Map
 
 _KM_PER_DEGREE = 111.32
 _STYLE: Any = {
@@ -77,9 +76,9 @@ def save_side_by_side(maps: Sequence[Map], path: Path) -> None:
 
 def _draw_chart(axes: Axes, chart: Chart) -> None:
     handles: list[Any] = []
-    for series, usual in zip(chart.series, cycle(COLOURS)):
+    for series in chart.series:
         x = np.array(series.x, "datetime64[D]" if chart.dates else float)
-        colour = series.colour or usual
+        colour = series.colour
         if series.kind == "bars":
             handles.append(axes.barh(series.y, x, color=colour))
             axes.set_ylim(len(series.y) - 0.4, -0.6)
@@ -115,6 +114,8 @@ def _fill_map(axes: Axes, figure: Map) -> float:
         edge = 0.3 if len(layer.shapes) < 500 else 0
         style = {"facecolor": layer.colour, "edgecolor": "white", "alpha": layer.opacity}
         axes.add_artist(PathPatch(_outlines(layer.shapes), linewidth=edge, **style))
+    for lon, lat, text in figure.labels:
+        axes.text(lon, lat, text, ha="center", va="center", bbox={"fc": "white", "lw": 0, "pad": 1})
     squeeze = np.cos(np.radians((south + north) / 2))
     axes.set(xlim=(west, east), ylim=(south, north), aspect=1 / squeeze)
     axes.spines[:].set(visible=True, color="#999999")
@@ -136,7 +137,7 @@ def _draw_map(axes: Axes, figure: Map) -> None:
     keys = [Patch(facecolor=layer.colour, alpha=layer.opacity) for layer in figure.layers]
     names = [textwrap.fill(layer.name, 26) for layer in figure.layers]
     place: Any = {"loc": "upper left", "bbox_to_anchor": (1, 1), "alignment": "left"}
-    axes.legend(keys[::-1], names[::-1], title=figure.legend, **place)
+    axes.legend(keys, names, title=figure.legend, **place)
 
 
 def _outlines(shapes: np.ndarray) -> matplotlib.path.Path:

@@ -27,6 +27,8 @@ def save_exploration(
     def paths(name: str) -> list[Path]:
         return [folder / f"{name}.png", folder / f"{name}.svg"]
 
+    # The relevant labels first, so that they have one colour in every picture.
+    counts = counts[sorted(counts.columns, key=lambda label: label not in relevant)]
     if len(counts):
         save_clouds(counts, *paths("clouds"))
     if len(counts) and counts.columns.isin(relevant).any() and counts.shape[1] > 1:

@@ -15,6 +15,13 @@ class Projection:
         self._centre = (west + east) / 2
         self._proj = Proj(proj="laea", lon_0=self._centre, lat_0=(south + north) / 2, ellps="WGS84")
 
+    @classmethod
+    def around(cls, lon: np.ndarray, lat: np.ndarray) -> "Projection":
+        """About the bulk of some points, which may straddle the 180th meridian."""
+        lon = min(lon, lon % 360, key=lambda spelling: np.std(spelling).round(6))
+        (west, east), (south, north) = (np.percentile(axis, [2, 98]) for axis in (lon, lat))
+        return cls((west, south, east, north))
+
     def metres(self, lon: np.ndarray, lat: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return self._proj(lon, lat)
 

@@ -28,7 +28,9 @@ class Voices:
         pairs, posts = tally(term.astype(np.int64) << 32 | account)
         busiest = np.zeros(size, np.int64)
         np.maximum.at(busiest, pairs >> 32, posts * crowd)
-        return cls(np.bincount(term, minlength=size), np.bincount(pairs >> 32, minlength=size), busiest)
+        return cls(
+            np.bincount(term, minlength=size), np.bincount(pairs >> 32, minlength=size), busiest
+        )
 
     def limited(self, allowance: int = 1) -> np.ndarray:
         """The posts, where no account counts for more than `allowance` or all others together."""

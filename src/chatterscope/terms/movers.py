@@ -39,8 +39,7 @@ def shifts(vectors: Vectors) -> tuple[np.ndarray, np.ndarray]:
     for step in steps:
         shift[step] = np.square(np.diff(unit(vectors.values[step : step + 2]), axis=0)).sum(-1) / 2
     # A short vector turns at a breath, so a turn weighs by the vector's length.
-    length = np.array([np.linalg.norm(values, axis=1) for values in vectors.values])
-    weight = np.sqrt(length[:-1] * length[1:])
+    weight = np.sqrt(vectors.lengths[:-1] * vectors.lengths[1:])
     used = np.minimum(vectors.uses[:-1], vectors.uses[1:]) >= MIN_USES
     z = np.full(shift.shape, np.nan)
     if used.sum() >= _BAND_ROWS:

@@ -65,7 +65,7 @@ def warn(
         when = {"bucket": name, "provisional": False}
         outlook.terms += [row | when for row in _rows(bucket, evidence, scores, verdicts, entries)]
         outlook.volume.append(when | _volume(evidence, outlook.volume))
-    if not size.ends_on(date.fromisoformat(bucket.days[-1])):
+    if not size.ends_on(date.fromisoformat(bucket.origin["end"])):
         for row in (*outlook.terms, *outlook.volume):
             row["provisional"] = row["bucket"] == name
     outlook.watch_posts = {written: found[entry] for written, entry in watch.items()}
@@ -111,11 +111,10 @@ def _rows(
 
 
 def _examples(bucket: Bucket, evidence: Evidence, row: int) -> list[int]:
-    """Posts by different accounts, those with a watch term first."""
     texts = row_of(evidence.holders, row)
-    texts = texts[np.argsort(~evidence.watched[texts], kind="stable")][:500]
-    firsts = np.sort(np.unique(bucket.accounts[texts], return_index=True)[1])
-    return bucket.rows[texts[firsts[:EXAMPLES]]].tolist()
+    return bucket.rows_by_different_accounts(
+        texts[np.argsort(~evidence.watched[texts], kind="stable")], EXAMPLES
+    )
 
 
 def _volume(evidence: Evidence, earlier: list[Row]) -> Row:

@@ -10,13 +10,17 @@ import shapely
 from chatterscope.phrases.files import EVALUATION, SUMMARY, write_csv, write_geojson
 from chatterscope.phrases.query import Answer
 from chatterscope.report.blocks import GREY, Heading, Layer, Map, Section, Table, graded
-from chatterscope.report.static import save
 from chatterscope.space.cells import Cells
 from chatterscope.space.geojson import read_features
 from chatterscope.space.outline import wrap
 from chatterscope.tables.export import read_frame
 
-_MOST_CELLS = 2500
+_MOST_CELLS, _MOST_DESCRIBED = 2500, 900
+_MODELS = {
+    "chatterscope": "this model",
+    "prior": "always the busiest cell",
+    "paper": "the source paper's model",
+}
 
 
 def phrase_map(name: str, title: str, shapes: np.ndarray, rows: Sequence[dict[str, Any]]) -> Map:
@@ -29,7 +33,8 @@ def phrase_map(name: str, title: str, shapes: np.ndarray, rows: Sequence[dict[st
     edges = sorted(
         {0, *(float(f"{posterior[backed].max() / 2.5**step:.1g}") for step in range(1, 6))}
     )
-    layers = [Layer("too few said it", shapes[~backed], GREY, notes[~backed].tolist())]
+    silent = notes[~backed].tolist() if len(shapes) <= _MOST_DESCRIBED else []
+    layers = [Layer("too few said it", shapes[~backed], GREY, silent)]
     layers += graded(shapes[backed], posterior[backed], notes[backed].tolist(), edges, "{:g}%")
     return Map(name, title, box.tolist(), layers, "Chance of the cell")
 
@@ -42,6 +47,8 @@ def save_answer(answer: Answer, cells: Cells, paths: Sequence[Path]) -> None:
         elif path.suffix == ".geojson":
             write_geojson(path, answer, cells)
         elif answer.rows:
+            from chatterscope.report.static import save
+
             save(phrase_map("", answer.message, cells.shapes()[answer.cells], answer.rows), path)
 
 
@@ -49,7 +56,7 @@ def describe(row: dict[str, Any]) -> str:
     if not row["phrase_accounts"]:
         return f"{row['cell']}: {row['posts']:,} posts, too few with the phrase"
     return (
-        f"{row['cell']}: chance {row['posterior']:.1%}, {row['lift']:.1f} times its usual share; "
+        f"{row['cell']}: chance {row['posterior']:.1%}; {row['lift']:.1f} times its usual share; "
         f"{row['phrase_accounts']:,} accounts said it in {row['phrase_posts']:,} posts"
     )
 
@@ -80,6 +87,7 @@ def section(results: Path, areas: Sequence[str]) -> Section:
             )
         scores = read_frame(folder / EVALUATION)
         if len(scores):
+            scores["model"] = scores["model"].map(_MODELS)
             header = ["model", "perplexity", "right cell", "median error (km)"]
             guesses = [[m, p, f"{a:.1%}", km] for m, p, a, km in scores.iloc[:, :4].to_numpy()]
             section.blocks.append(

@@ -1,5 +1,6 @@
 """How the results were made: the config, the versions and the inputs' checksums."""
 
+from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -9,17 +10,37 @@ import yaml
 from chatterscope.report.blocks import Code, Section, Table
 from chatterscope.tables.export import read_frame
 
-_PACKAGES = "chatterscope snakemake numpy scipy pandas pyarrow scikit-learn umap-learn shapely"
+_PACKAGES = (
+    "chatterscope snakemake numpy scipy pandas pyarrow scikit-learn umap-learn shapely igraph"
+)
 _LISTED_FILES = 200
 # Paths and account lists can name people.
 _PRIVATE_KEYS = {
     *("path", "results", "pseudonym_key", "exclude", "news", "not_news", "labels", "training"),
+    *("visits", "ties", "truth", "regions", "passages"),
     *("lexicons", "boundary", "cells", "similarity_sets", "score"),
 }
 
 
 def section(results: Path, config: dict[str, Any]) -> Section:
-    checksums = read_frame(results / "ingest" / "accounting.csv", ["sha256"])["sha256"].tolist()
+    tables = {
+        f"{community['name']}: {key}": community[key]
+        for community in config.get("communities", [])
+        for key in ("visits", "ties")
+        if key in community
+    }
+    tables |= {
+        f"{topic['name']}: {key} {number}": path
+        for topic in config.get("topics", [])
+        for key in ("labels", "training")
+        for number, path in enumerate(topic.get(key, []), 1)
+    }
+    checksums = [
+        [name, sha256(Path(path).read_bytes()).hexdigest()] for name, path in tables.items()
+    ]
+    if "inputs" in config:
+        dumps = read_frame(results / "ingest" / "accounting.csv", ["sha256"])["sha256"]
+        checksums += [[f"dump {n}", digest] for n, digest in enumerate(dumps[:_LISTED_FILES], 1)]
     return Section(
         "provenance",
         "How this was made",
@@ -37,9 +58,9 @@ def section(results: Path, config: dict[str, Any]) -> Section:
                 True,
             ),
             Table(
-                "Input checksums, by row in ingest/accounting.csv",
+                "Input checksums (dumps by their row in ingest/accounting.csv)",
                 ["file", "SHA-256"],
-                list(enumerate(checksums[:_LISTED_FILES], 1)),
+                checksums,
                 folded=True,
             ),
         ],

@@ -6,15 +6,29 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-import shapely
 
-from chatterscope.report.blocks import GREY, Heading, Layer, Map, Picture, Section, Table, graded
+from chatterscope.report.blocks import (
+    GREY,
+    Heading,
+    Layer,
+    Map,
+    Picture,
+    Section,
+    Table,
+    framed,
+    graded,
+)
 from chatterscope.report.static import save, save_side_by_side
 from chatterscope.space.geojson import read_features
 from chatterscope.tables.export import read_frame
 
 BACKDROP = "populated.geojson"
 _MOST_HEXAGONS = 5000
+_TRUST = {
+    "reliable": "The filter's map agrees with the labels' map.",
+    "not reliable": "The filter's map differs from the labels' map, so take care.",
+    "too few labels": "There are too few labels to check the filter's map.",
+}
 _PICTURES = {
     "clouds": "Commonality and comparison clouds",
     "pyramid": "Pyramid plot",
@@ -37,8 +51,7 @@ def hotspot_map(folder: Path, file: str, name: str, title: str) -> Map:
     ]
     box = json.loads((folder / "summary.json").read_bytes())["box"]
     if len(backdrop) + len(shapes) > 20:
-        drawn = shapely.total_bounds(np.concatenate([backdrop, shapes]))
-        box = (drawn + 0.06 * np.max(drawn[2:] - drawn[:2]) * np.array([-1, -1, 1, 1])).tolist()
+        box = framed(np.concatenate([backdrop, shapes]))
     return Map(name, title if rows else f"{title}: no hotspot", box, layers, "z-score")
 
 
@@ -127,9 +140,12 @@ def hotspots(results: Path, topics: Sequence[str]) -> Section:
     for topic in topics:
         folder = results / "hotspots" / topic
         summary = json.loads((folder / "summary.json").read_bytes())
-        section.findings.append(f"{topic}: {summary['message']}")
         similarity = read_frame(folder / "similarity.csv", ["filter", "verdict"])
         similarity["verdict"] = similarity["verdict"].replace("", "no hotspot in either")
+        chosen = json.loads((results / "relevance" / topic / "summary.json").read_bytes())["chosen"]
+        verdict = similarity.set_index(["filter", "statistic"])["verdict"][chosen, "rate"]
+        trust = _TRUST.get(verdict, "") * ("peak" in summary["message"])
+        section.findings.append(f"{topic}: {summary['message']} {trust}")
         section.blocks += [
             Heading(topic),
             summary["message"],

@@ -1,10 +1,24 @@
-"""The embeddings' quality, and the classifiers."""
+"""Movers, the embeddings' quality, and the classifiers."""
 
 import json
 from pathlib import Path
 
 from chatterscope.report.blocks import GREY, Block, Chart, Section, Series, Table
 from chatterscope.tables.export import read_frame
+
+
+def movers(results: Path) -> Section:
+    guide = (
+        "These words changed their company far more than words of like frequency do. The "
+        "neighbours before and after show the change of meaning."
+    )
+    terms = read_frame(results / "movers" / "terms.csv", ["term", "before", "after"])
+    strongest = terms[terms["q"] <= 0.05].sort_values("z", ascending=False).drop_duplicates("term")
+    shown = strongest[["bucket", "term", "z", "before", "after"]].head(15)
+    table = Table.of("The strongest changes", shown)
+    return Section(
+        "movers", "Changes of meaning", guide, [table if len(shown) else "None beyond chance."]
+    )
 
 
 def embeddings(results: Path) -> Section:

@@ -1,0 +1,1 @@
+"""Chatterscope beside its peers. See docs/benchmarks.md."""

@@ -1,0 +1,1 @@
+"""Groups of people, found from their ties and their places together."""

@@ -1,0 +1,80 @@
+"""The graph that is cut into communities: `A = α·S + (1 − α)·G`, both sparse."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.spatial import KDTree
+
+from chatterscope.communities.barriers import Barriers, open_country
+from chatterscope.communities.people import People
+
+CANDIDATES, NEIGHBOURS = 100, 30
+SCALE_NEIGHBOUR, LEAST_SCALE_M = 7, 50
+MOST_POINTS = 100  # of one person, for the distances between sets
+_FAINTEST = 1e-6  # so that even a remote person is placed by geography
+
+
+@dataclass(frozen=True)
+class Geometry:
+    distance: str = "centroid"
+    symmetriser: str = "max"
+    norm: float = 2
+    barriers: Barriers | None = None
+
+
+def geographic(people: People, geometry: Geometry, seed: int = 0) -> sparse.csr_array:
+    """`G = exp(−h² / σᵢσⱼ)` to each person's nearest, with σ the distance to the seventh."""
+    located = np.flatnonzero(people.sizes)
+    if len(located) < 2:
+        return sparse.csr_array((len(people), len(people)))
+    others, distances = _nearest(people, located, geometry, seed)
+    reachable = np.isfinite(distances)
+    known = np.where(reachable, distances, 0)
+    scale = known[:, :SCALE_NEIGHBOUR].max(1).clip(LEAST_SCALE_M)
+    weights = np.exp(-np.square(known) / (scale[:, None] * scale[others])).clip(_FAINTEST)
+    ends = np.repeat(located, reachable.sum(1)), located[others[reachable]]
+    one_way = sparse.csr_array((weights[reachable], ends), (len(people), len(people)))
+    return one_way.maximum(one_way.T)
+
+
+def social(ties: sparse.csr_array, kind: str) -> sparse.csr_array:
+    """1 for any tie, or `ln(1 + shared) / ln(1 + most shared)`."""
+    return ties.sign() if kind == "binary" or not ties.nnz else ties.log1p() / np.log1p(ties.max())
+
+
+def mixed(ties: sparse.csr_array, places: sparse.csr_array, alpha: float) -> sparse.csr_array:
+    """Each part is first scaled to a mean degree of 1, so that α carries between distances."""
+    parts = [(alpha, ties), (1 - alpha, places)]
+    first, second = (part * (share * part.shape[0] / (part.sum() or 1)) for share, part in parts)
+    return first + second
+
+
+def _nearest(
+    people: People, located: np.ndarray, geometry: Geometry, seed: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The nearest others as places in `located`, and their distances, in order."""
+    centroids = people.centroids()
+    plain = geometry.distance == "centroid" and not geometry.barriers
+    count = min(NEIGHBOURS if plain else CANDIDATES, len(located) - 1)
+    # One query for each spot, as a tree cannot split a heap of equal points.
+    spots, spot = np.unique(centroids.points, axis=0, return_inverse=True)
+    found = KDTree(centroids.points).query(spots, count + 1, p=geometry.norm)
+    distances, others = (part[spot] for part in found)
+    own = np.arange(len(located))[:, None]
+    if not plain:
+        from chatterscope.communities.distances import set_distances
+
+        as_sets = geometry.distance != "centroid"
+        sets = people.thinned(MOST_POINTS, seed) if as_sets else centroids
+        barriers = geometry.barriers
+        routes = (
+            barriers.routes(sets.points, geometry.norm) if barriers else open_country(sets.points)
+        )
+        pairs = located[np.stack(np.broadcast_arrays(own, others), -1).reshape(-1, 2)]
+        options = geometry.distance if as_sets else "min", geometry.symmetriser, geometry.norm
+        distances = set_distances(sets.points, sets.offsets, pairs, routes, *options)
+        distances = distances.reshape(others.shape)
+    distances[others == own] = np.inf
+    order = np.argsort(distances, axis=1, kind="stable")[:, : min(NEIGHBOURS, count)]
+    return np.take_along_axis(others, order, 1), np.take_along_axis(distances, order, 1)

@@ -1,0 +1,1 @@
+"""`chatterscope serve`: questions to finished results, answered with the report's blocks."""
