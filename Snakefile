@@ -8,7 +8,7 @@ from snakemake.utils import update_config
 from chatterscope.config import read_config, validate
 from chatterscope.errors import UserError
 from chatterscope.pipeline.plan import DEMO_FILES, Plan, read_catalog
-from chatterscope.pipeline.wiring import RUN_SCRIPT, errors_in, memory, script_params
+from chatterscope.pipeline.wiring import RUN_SCRIPT, budget, errors_in, script_params
 from chatterscope.settings import Settings
 
 HOME = Path(workflow.basedir)
@@ -73,6 +73,10 @@ include: "workflow/rules/report.smk"
 onstart:
     plan.remove_leftovers()
     plan.brief_explorer()
+
+
+onsuccess:
+    plan.remove_stale_periods()
 
 
 onerror:

@@ -60,7 +60,7 @@ def show(task: str, ours: float, peer: str, theirs: float, note: str = "") -> No
 
 
 def project(folder: Path, posts: int, **changes: Any) -> Path:
-    """A folder with generated posts as one gzipped CSV, their labels, and the whole chain's config."""
+    """Generated posts as one gzipped CSV, their labels, and the whole chain's config."""
     (folder / "dumps").mkdir(parents=True)
     labelled = []
 

@@ -10,13 +10,14 @@ from importlib import import_module
 from pathlib import Path
 
 from chatterscope.errors import UserError
-from chatterscope.startup import keep_pandas_unloaded
+from chatterscope.startup import keep_pandas_unloaded, prefer_fast_sorts
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     options = _parser().parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    prefer_fast_sorts()
     try:
         command = import_module(f"chatterscope.commands.{options.command}")
         keep_pandas_unloaded()

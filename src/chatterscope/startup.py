@@ -1,6 +1,16 @@
-"""Shorten the start of jobs and commands."""
+"""Process-wide settings that make jobs and commands quicker."""
 
+import os
 import sys
+
+# NumPy's AVX-512 sort is six times slower than its AVX2 sort on AMD's Zen 4, and counting is
+# mostly sorting. Without AVX-512, a cluster's old and new nodes also round alike.
+FAST_SORTS = {"NPY_DISABLE_CPU_FEATURES": "X86_V4,AVX512_ICL,AVX512_SPR"}
+
+
+def prefer_fast_sorts() -> None:
+    """Has an effect only before NumPy is imported."""
+    os.environ.update(FAST_SORTS | dict(os.environ))
 
 
 class _HidePandas:

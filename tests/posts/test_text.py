@@ -26,7 +26,8 @@ from chatterscope.posts.text import fold, tokenise, unescape, words
     ],
 )
 def test_words(text, expected, form):
-    assert words(unicodedata.normalize(form, text)) == expected.split()
+    text = unicodedata.normalize(form, text)
+    assert tokenise(pa.array([text]))[0].as_py() == words(text) == expected.split()
 
 
 def test_a_posts_label_decides_turkish_case():

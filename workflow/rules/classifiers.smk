@@ -19,7 +19,7 @@ rule cluster_terms:
         f"{LOGS}/cluster_terms.log",
     threads: 1
     resources:
-        mem_mb=memory(1500, 1.5),
+        **budget(1500, 1.5),
     params:
         **script("cluster_terms", clusters=CLASSIFIERS.clusters, seed=settings.seed, **WATCH),
     shell:
@@ -38,7 +38,7 @@ rule train_networks:
         f"{LOGS}/train_networks.log",
     threads: 5
     resources:
-        mem_mb=memory(1500, 1),
+        **budget(1500, 1),
     params:
         **script(
             "train_networks",

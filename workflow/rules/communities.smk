@@ -22,7 +22,7 @@ rule find_communities:
         f"{LOGS}/find_communities/{{name}}.log",
     threads: 1
     resources:
-        mem_mb=memory(2000, 3),
+        **budget(2000, 3),
     params:
         **script(
             "find_communities",

@@ -30,9 +30,10 @@ rule count_pairs:
         counts=f"{WORK}/buckets/{{bucket}}.arrow",
     log:
         f"{LOGS}/count_pairs/{{bucket}}.log",
+    priority: 1  # the vectors' chain of jobs is the longest
     threads: 1
     resources:
-        mem_mb=memory(600, 12),
+        **budget(600, 12),
     params:
         **script(
             "count_pairs",
@@ -55,7 +56,7 @@ rule weigh_pairs:
         f"{LOGS}/weigh_pairs.log",
     threads: 1
     resources:
-        mem_mb=memory(1000, 1),
+        **budget(1000, 1),
     params:
         **script(
             "weigh_pairs",
@@ -80,7 +81,7 @@ rule align_vectors:
         f"{LOGS}/align_vectors.log",
     threads: 8
     resources:
-        mem_mb=memory(1500, 2),
+        **budget(1500, 2),
     params:
         **script("align_vectors", dimensions=EMBEDDINGS.dimensions, for_gensim=True, **SOLVER),
     shell:
@@ -105,7 +106,7 @@ rule find_movers:
         f"{LOGS}/find_movers.log",
     threads: 1
     resources:
-        mem_mb=memory(500, 1),
+        **budget(500, 1),
     params:
         **script("find_movers"),
     shell:
@@ -124,7 +125,7 @@ rule train_baseline:
         f"{LOGS}/train_baseline/{{bucket}}.log",
     threads: 1
     resources:
-        mem_mb=memory(600, 10),
+        **budget(600, 10),
     params:
         **script(
             "train_baseline",
@@ -149,7 +150,7 @@ rule score_similarity:
         f"{LOGS}/score_similarity.log",
     threads: 1
     resources:
-        mem_mb=memory(600),
+        **budget(600),
     params:
         **script("score_similarity", **SIMILARITY),
     shell:

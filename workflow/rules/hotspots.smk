@@ -19,7 +19,7 @@ rule map_hotspots:
         f"{LOGS}/map_hotspots/{{topic}}.log",
     threads: 1
     resources:
-        mem_mb=memory(1000, 3),
+        **budget(1000, 3),
     params:
         **script(
             "map_hotspots",

@@ -19,7 +19,7 @@ rule fit_cells:
         f"{LOGS}/fit_cells/{{area}}.log",
     threads: 1
     resources:
-        mem_mb=memory(800, 6),
+        **budget(800, 5),
     params:
         **script(
             "fit_cells",
@@ -44,7 +44,7 @@ rule map_phrases:
         f"{LOGS}/map_phrases/{{area}}.log",
     threads: 1
     resources:
-        mem_mb=memory(800, 0.5),
+        **budget(800, 0.5),
     params:
         **script(
             "map_phrases",

@@ -17,6 +17,11 @@ def month_entry(wildcards):
     return read_catalog(catalog())["months"][wildcards.month]
 
 
+localrules:
+    catalog_months,
+    account_for_records,
+
+
 rule posts:
     input:
         f"{RESULTS}/ingest",
@@ -31,7 +36,7 @@ if settings.synthetic:
             f"{LOGS}/generate_demo.log",
         threads: 1
         resources:
-            mem_mb=memory(1000),
+            **budget(1000),
         params:
             **script("generate_demo", posts=settings.synthetic.posts, seed=settings.seed),
         shell:
@@ -46,9 +51,9 @@ rule read_dumps:
         index=f"{WORK}/dumps/{{batch}}.json",
     log:
         f"{LOGS}/read_dumps/{{batch}}.log",
-    threads: 1
+    threads: 2 if len(INDEXES) == 1 else 1
     resources:
-        mem_mb=memory(1000),
+        **budget(1200, undeclared_mb=lambda wildcards: plan.batch_mb(wildcards.batch)),
     params:
         **script(
             "read_dumps",
@@ -75,7 +80,7 @@ checkpoint catalog_months:
         f"{LOGS}/catalog_months.log",
     threads: 1
     resources:
-        mem_mb=memory(300),
+        **budget(300),
     params:
         **script("catalog_months", results=RESULTS),
     shell:
@@ -95,7 +100,7 @@ rule gather_month:
         f"{LOGS}/gather_month/{{month}}.log",
     threads: 1
     resources:
-        mem_mb=memory(1000),
+        **budget(1000, 0.4, lambda wildcards: month_entry(wildcards)["posts"] / 10_000),
     params:
         **script(
             "gather_month",
@@ -117,7 +122,7 @@ rule account_for_records:
         f"{LOGS}/account_for_records.log",
     threads: 1
     resources:
-        mem_mb=memory(300),
+        **budget(300),
     params:
         **script("account_for_records", hidden=plan.hidden),
     shell:

@@ -37,7 +37,7 @@ rule filter_topic:
         f"{LOGS}/filter_topic/{{topic}}.log",
     threads: 1
     resources:
-        mem_mb=memory(1500, 6),
+        **budget(1500, 6),
     params:
         **script(
             "filter_topic",
@@ -60,7 +60,7 @@ rule explore_topic:
         f"{LOGS}/explore_topic/{{topic}}.log",
     threads: 1
     resources:
-        mem_mb=memory(1000, 2),
+        **budget(1000, 2),
     params:
         **script(
             "explore_topic",

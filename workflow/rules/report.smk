@@ -27,7 +27,7 @@ rule write_report:
         f"{LOGS}/write_report.log",
     threads: 1
     resources:
-        mem_mb=memory(1500),
+        **budget(1500),
     params:
         **script(
             "write_report",

@@ -18,7 +18,7 @@ rule follow_terms:
         f"{LOGS}/follow_terms.log",
     threads: 1
     resources:
-        mem_mb=memory(1200, 0.5),
+        **budget(1200, 0.5),
     params:
         **script("follow_terms", history=settings.warnings.history, seed=settings.seed),
     shell:
@@ -35,7 +35,7 @@ rule raise_warnings:
         f"{LOGS}/raise_warnings.log",
     threads: 1
     resources:
-        mem_mb=memory(800, 0.3),
+        **budget(800, 0.3),
     params:
         **script(
             "raise_warnings",

@@ -16,7 +16,8 @@ def main(job: Job) -> None:
     version = json.dumps([job.version, job.settings, generated])
     label = sources[0].path if len(sources) == 1 else f"{len(sources)} files"
     advance = progress(f"Reading {label}", sum(source.size for source in sources))
-    write_parts(sources, cleaning, job.output("parts"), job.output("index"), version, advance)
+    outputs = job.output("parts"), job.output("index")
+    write_parts(sources, cleaning, *outputs, version, advance, job.threads)
 
 
 run(main)

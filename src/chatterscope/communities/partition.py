@@ -12,7 +12,7 @@ from chatterscope.errors import UserError
 
 _DENSE_PEOPLE = 500
 _MEDOID_CANDIDATES = 200
-_REGULARISER = 0.01  # of the mean degree: keeps a stray pair from taking a group to itself
+_REGULARISER = 0.2  # of the mean degree: keeps a stray pair from taking a group to itself
 
 
 def leiden(graph: sparse.csr_array, seed: int = 0) -> np.ndarray:
@@ -51,7 +51,7 @@ def spectral(
     if finish == "mixture":
         mixture = GaussianMixture(groups, covariance_type="diag", reg_covar=1e-3, random_state=seed)
         return _by_size(mixture.fit_predict(rows))
-    labels = KMeans(groups, n_init=4, random_state=seed).fit_predict(rows)
+    labels = KMeans(groups, n_init=10, random_state=seed).fit_predict(rows)
     return _by_size(_medoids(rows, labels) if finish == "k-medoids" else labels)
 
 

@@ -49,7 +49,7 @@ def mask_mentions(texts: pa.Array) -> tuple[pa.Array, pa.ListArray]:
     texts = _replaced(texts, "＠", "＠", "@")
     texts = _replaced(texts, r"\w@[\w-]+\.\w", rf"(^|[^@\w.+-]){EMAIL}", r"\1(e-mail)")
     # Marked and then split, a text alternates between its own words and a handle.
-    marked = pc.replace_substring_regex(texts, MENTION, "\0\\0\0")
+    marked = _replaced(texts, "@", MENTION, "\0\\0\0")
     parts = pc.split_pattern(marked, "\0")
     offsets = parts.offsets.to_numpy()
     place = np.arange(offsets[-1]) - np.repeat(offsets[:-1], np.diff(offsets))

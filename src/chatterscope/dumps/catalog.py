@@ -28,8 +28,12 @@ def build_catalog(indexes: Sequence[Path]) -> dict[str, Any]:
             drawn_on.setdefault(month, []).append((batch, entry["digest"]))
     if not drawn_on:
         raise UserError(_why_no_posts(counts, len(entries)))
+    by_month: Counter[str] = Counter()
+    for day, posts in days.items():
+        by_month[day[:7]] += posts
     months = {
         month: {
+            "posts": by_month[month],
             "batches": sorted({batch for batch, _ in files}),
             "digest": blake2b(repr(sorted(files)).encode(), digest_size=8).hexdigest(),
         }

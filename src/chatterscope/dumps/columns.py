@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from chatterscope.dumps.raw import raw_table
 from chatterscope.tables.numbers import NUMBER, without_missing
 from chatterscope.tables.reader import find_column
-from chatterscope.tables.rows import Rows, flags, header_key, null_where
+from chatterscope.tables.rows import Rows, changed_where, flags, header_key, null_where
 
 # In order of preference.
 HEADERS = {
@@ -95,7 +95,11 @@ def _optional(rows: Rows, header: str) -> pa.Array | None:
 
 def _is_header(times: pa.Array, key: str) -> pa.Array:
     """Files that were joined end to end repeat their header."""
-    return pc.match_substring_regex(times, r"(?i)^\PL*" + r"\PL*".join(key) + "$")
+    undated = pc.invert(pc.ascii_is_decimal(pc.utf8_slice_codeunits(times, 0, 1)))
+    pattern = r"(?i)^\PL*" + r"\PL*".join(key) + "$"
+    return changed_where(
+        undated, undated, lambda _: pc.match_substring_regex(times.filter(undated), pattern)
+    )
 
 
 def _whole_text(rows: Rows, text: pa.Array) -> pa.Array:

@@ -17,7 +17,7 @@ from xxhash import xxh3_64_hexdigest
 
 from chatterscope.dumps.clean import Cleaning
 from chatterscope.dumps.discover import Source
-from chatterscope.dumps.read import Tally, read_dump
+from chatterscope.dumps.read import Tally, ahead, read_dump
 from chatterscope.posts.store import SCHEMA
 
 PART = pa.schema(
@@ -36,6 +36,7 @@ def write_parts(
     index_path: Path,
     version: str = "",
     on_read: Callable[[int], object] = int,
+    threads: int = 1,
 ) -> None:
     """`version` names the code and settings, so that a file's digest changes when they do."""
     index: list[dict[str, Any]] = []
@@ -46,7 +47,8 @@ def write_parts(
             tally = Tally()
             parts: dict[str, list[int]] = {}
             days: Counter[str] = Counter()
-            for posts in read_dump(source, cleaning, tally, on_read):
+            cleaned = read_dump(source, cleaning, tally, on_read, threads)
+            for posts in ahead(cleaned) if threads > 1 else cleaned:
                 for month, part in _by_month(posts, days):
                     writer.write_batch(part)
                     parts.setdefault(month, []).append(written)

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from hashlib import sha256
+from typing import TypeVar
 
 import pyarrow as pa
 
@@ -14,6 +16,8 @@ from chatterscope.errors import UserError
 from chatterscope.tables.rows import ENCODING_ADVICE, NOT_UTF8, Reject
 from chatterscope.tables.streams import CutShort
 from chatterscope.tables.times import AmbiguousDates, DateOrder, date_order
+
+T = TypeVar("T")
 
 MAX_LISTED_REJECTS = 100_000
 _ENOUGH_TO_JUDGE = 100_000
@@ -46,7 +50,11 @@ class Tally:
 
 
 def read_dump(
-    source: Source, cleaning: Cleaning, tally: Tally, on_read: Callable[[int], object] = int
+    source: Source,
+    cleaning: Cleaning,
+    tally: Tally,
+    on_read: Callable[[int], object] = int,
+    threads: int = 1,
 ) -> Iterator[pa.RecordBatch]:
     """A dump's cleaned posts, duplicates still among them. Fills `tally` on the way."""
     order, checksum = source.dates, sha256()
@@ -55,7 +63,8 @@ def read_dump(
         checksum.update(block)
         on_read(len(block))
 
-    for chunk in read_chunks(source, hear):
+    chunks = read_chunks(source, hear)
+    for chunk in ahead(chunks) if threads > 1 else chunks:
         if chunk.skipped:
             tally.skipped.append((chunk.member, chunk.skipped))
         tally.counts["records"] += len(chunk.posts) + len(chunk.rejects) + chunk.notices
@@ -75,6 +84,15 @@ def read_dump(
             break
     _judge(source, tally)
     tally.sha256 = checksum.hexdigest()
+
+
+def ahead(items: Iterator[T]) -> Iterator[T]:
+    """The same items, with the next one made in another thread meanwhile."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = pool.submit(next, items, None)
+            yield item
 
 
 def _proven_order(source: Source, doubt: AmbiguousDates) -> DateOrder:

@@ -20,7 +20,7 @@ _NEAR_TIE = 1.005
 _PAPER_STOP_WORDS = 200
 _POSTS_PER_ACCOUNT = 20
 _TRAINING_POSTS = 1_000_000
-_LOOK_UPS = 8_000_000  # words × cells, which bounds the time
+_LOOK_UPS = 5_000_000  # words × cells, which bounds the time
 
 
 def evaluate(

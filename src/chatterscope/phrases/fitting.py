@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from chatterscope.phrases.atlas import Atlas
 from chatterscope.phrases.corpus import COLUMNS, AreaCorpus
@@ -20,6 +21,7 @@ def fit_area(
 ) -> tuple[Atlas, list[tuple[Any, ...]]]:
     """The atlas and its evaluation. `settings` are those of the `fit_cells` rule."""
     corpus, points = _corpus(paths, settings)
+    pa.default_memory_pool().release_unused()  # or the posts' memory adds to the fit's
     weights = {name: settings[name] for name in ("cell_weight", "area_words")}
     given = {name: value for name, value in weights.items() if value is not None}
     mixing, rows = evaluate(

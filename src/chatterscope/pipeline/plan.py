@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict
 from functools import cache
 from hashlib import blake2b
@@ -68,6 +69,9 @@ class Plan:
 
     def batch(self, name: str) -> list[dict[str, Any]]:
         return [asdict(source) for source in self.batches[name]]
+
+    def batch_mb(self, name: str) -> float:
+        return sum(source.size for source in self.batches[name]) / 1e6
 
     def stamps(self, *paths: Any) -> list[tuple[int, int]]:
         """Size and time of the user's files among `paths`, so that replacing one is noticed.
@@ -159,6 +163,16 @@ class Plan:
                 current |= {"classifiers": [], "warnings": []}
             for folder, names in current.items():
                 remove_all_but(self.results / folder, names)
+
+    def remove_stale_periods(self) -> None:
+        """Delete the working files of months and buckets that the corpus no longer has."""
+        catalog = str(self.results / "work" / "catalog.json")
+        with suppress(FileNotFoundError, UserError):  # no posts were built, or none is in `corpus`
+            months, buckets = self.months(catalog), self.buckets(catalog)
+            for folder in ("work/months", "logs/gather_month"):
+                remove_all_but(self.results / folder, months)
+            for folder in ("work/buckets", "work/baseline", "logs/count_pairs"):
+                remove_all_but(self.results / folder, buckets)
 
     def _days(self, catalog: str, periods: Iterable[Period | None]) -> dict[str, int]:
         start = max((str(p.start) for p in periods if p and p.start), default="0")

@@ -9,11 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from chatterscope.pipeline.fingerprint import fingerprint
+from chatterscope.startup import FAST_SORTS
 
 # Snakemake reruns a job when its command's text changes, so nothing of this machine stands here.
 RUN_SCRIPT = "{params.command} {log:q}"
 # Jobs start their own threads, so that results do not depend on how BLAS splits its sums.
-_ENVIRONMENT = "OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 PYTHONUTF8=1"
+_ONE = dict.fromkeys(
+    ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "PYTHONUTF8"], "1"
+)
+_ENVIRONMENT = " ".join(f"{name}={value}" for name, value in (_ONE | FAST_SORTS).items())
+_MINUTES_PER_MB = 0.02  # some ten times what the slowest rule takes
 _JOBS = Path(".snakemake/chatterscope")
 
 
@@ -49,11 +54,17 @@ def errors_in(log: str | list[str]) -> list[str]:
     return list(dict.fromkeys(line for line in lines if line.startswith("Error: ")))
 
 
-def memory(base_mb: int, per_input_mb: float = 0) -> Callable[..., int]:
-    """A rule's `mem_mb`: it follows the size of the inputs, and doubles on each retry."""
-    return lambda wildcards, input, attempt: int(
-        (base_mb + per_input_mb * _size_mb(input)) * 2 ** (attempt - 1)
-    )
+def budget(
+    base_mb: int, per_input_mb: float = 0, undeclared_mb: Callable[[Any], float] = lambda _: 0
+) -> dict[str, Callable[..., int]]:
+    """A rule's `mem_mb` and `runtime`. Both follow its inputs' size, and double on a retry."""
+
+    def following(base: float, rate: float) -> Callable[..., int]:
+        return lambda wildcards, input, attempt: int(
+            (base + rate * (_size_mb(input) + undeclared_mb(wildcards))) * 2 ** (attempt - 1)
+        )
+
+    return {"mem_mb": following(base_mb, per_input_mb), "runtime": following(10, _MINUTES_PER_MB)}
 
 
 def _saved(job: bytes) -> Path:

@@ -1,5 +1,6 @@
 """Posts as arrays of term numbers, the form in which every model counts them."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -8,6 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from chatterscope.tables.rows import flags
+
+_FEW_WORDS = 30  # are quicker to search for than all terms are to hash
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,13 @@ class Coded:
 
     def numbers(self, words: Sequence[str] | pa.Array) -> np.ndarray:
         """Each word's term number, or -1."""
-        return positions(words, self.terms)
+        if isinstance(words, pa.Array) or len(words) > _FEW_WORDS:
+            return positions(words, self.terms)
+        places = [bisect_left(self.terms, word, key=pa.StringScalar.as_py) for word in words]
+        found = zip(places, words, strict=True)
+        return np.array(
+            [at if self.terms[at : at + 1].to_pylist() == [w] else -1 for at, w in found], int
+        )
 
     def keep_tokens(self, keep: np.ndarray) -> "Coded":
         kept_before = np.zeros(len(keep) + 1, np.int32 if len(keep) < 2**31 else np.int64)

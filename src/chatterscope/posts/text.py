@@ -34,6 +34,8 @@ _WORD = regex.compile(r"#?[\pL\pN][\pL\pM\pN]*(?:(?:_+|'(?=\pL))[\pL\pN][\pL\pM\
 _LETTER = regex.compile(r"\pL")
 _UNSPACED = regex.compile(UNSPACED)
 _ENTITY = regex.compile(r"&(?:amp;)*#?\w{1,8};")
+_TURKISH_LETTER = regex.compile("[İıĞğŞş]|[Ii]\u0307|[Gg]\u0306|[Ss]\u0327")
+_ESCAPED_AGAIN = regex.compile(r"^&(amp;)+(?=.)")
 _CHECK_IN = r"\(@ [^)]*\)?|(?:^|\s)@ .*|I'm at .*"
 _COORDINATES = r"-?\d{1,3}\.\d{3,}\W{1,4}\d{1,3}\.\d{3,}"
 _QUOTED_LENGTH = 400
@@ -63,7 +65,12 @@ def tokenise(
 
 def words(text: str, segment: bool = False) -> list[str]:
     """The tokens of one phrase, as `tokenise` would give them."""
-    return tokenise(pa.array([text]), segment=segment)[0].as_py()
+    if _TURKISH_LETTER.search(text):
+        [text] = _turkish_i(pa.array([text])).to_pylist()
+    split = _segmenter() if segment else None
+    return [
+        word for piece in regex.split(r"[ \t-\r]+", text) for word in _piece_words(piece, split)
+    ]
 
 
 def unescape(texts: pa.Array) -> pa.Array:
@@ -72,6 +79,7 @@ def unescape(texts: pa.Array) -> pa.Array:
     def each(subset: pa.Array) -> pa.Array:
         return pa.array([_ENTITY.sub(_entity, text) for text in subset.to_pylist()], pa.string())
 
+    texts = pc.replace_substring(texts, "&amp; ", "& ")  # most of them, without Python
     return changed_where(texts, pc.match_substring_regex(texts, r"&#?\w+;"), each)
 
 
@@ -93,12 +101,12 @@ def fold(word: str) -> str:
 
 
 def _entity(match: "regex.Match[str]") -> str:
-    return html.unescape(regex.sub(r"^&(amp;)+(?=.)", "&", match[0]))
+    return html.unescape(_ESCAPED_AGAIN.sub("&", match[0]))
 
 
 def _is_turkish(texts: pa.Array, languages: pa.Array | None) -> pa.Array:
     """By a post's own label or, without one, by the letters that only Turkish and Azeri use."""
-    by_letters = pc.match_substring_regex(texts, r"[İıĞğŞş]|[Ii]\x{307}|[Gg]\x{306}|[Ss]\x{327}")
+    by_letters = pc.match_substring_regex(texts, _TURKISH_LETTER.pattern)
     if languages is None:
         return by_letters
     return pc.if_else(languages.is_null(), by_letters, pc.is_in(languages, pa.array(["tr", "az"])))

@@ -72,7 +72,8 @@ def cross_validate(
         rows = _training_rows(labels, fold != held_out, random)
         data, test = features(rows), np.flatnonzero(fold == held_out)
         state = np.random.RandomState(random.integers(2**31))
-        model = MLPClassifier(LAYERS, alpha=1, batch_size=min(256, len(rows)), random_state=state)
+        pace = {"batch_size": min(256, len(rows)), "learning_rate_init": min(12 / len(rows), 1e-3)}
+        model = MLPClassifier(LAYERS, alpha=1, random_state=state, **pace)
         for epoch in range(1, max(epochs) + 1):
             model.partial_fit(data, labels[rows], classes=[False, True])
             network = list(zip(model.coefs_, model.intercepts_, strict=True))

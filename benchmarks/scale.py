@@ -1,0 +1,176 @@
+"""The whole chain, its growth, and each target, command and page at several sizes."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from urllib.request import ProxyHandler, Request, build_opener
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from benchmarks import conventional, harness
+from benchmarks.harness import (
+    CHAIN,
+    best,
+    build,
+    chatterscope,
+    configure,
+    job_costs,
+    project,
+    show,
+    timed,
+)
+from chatterscope.synthetic import truths
+from chatterscope.synthetic.files import write_csv
+from chatterscope.synthetic.generator import generate
+from chatterscope.synthetic.neighbourhood import neighbourhood
+
+_QUESTIONS = {
+    "phrase": "phrase?area=city&phrase=old+harbour",
+    "term": "term?term=fever",
+    "refit on a box": "phrase?area=city&phrase=old+harbour&bbox=-30.1,30.03,-30.0,30.1{}",
+    "refit on all but a few days": "phrase?area=city&phrase=old+harbour&start=2021-01-1{}",
+    "watch list": "warnings?watch=smoke,sirens",
+    "example posts": "term-posts?term=fever&bucket=2022-01-01",
+}
+
+
+def chain(folder: Path, posts: int = 7_000_000) -> None:
+    ours = timed(build, project(folder, posts))
+    peak = max(costs[2] for costs in job_costs(folder).values())
+    script = [sys.executable, conventional.__file__]
+    theirs = timed(lambda: subprocess.check_output(script, cwd=folder, stderr=subprocess.DEVNULL))
+    note = f"largest job: {peak:,} MB; the script's stages: {theirs.value.decode().strip()}"
+    show(
+        f"{posts:,} posts from CSV to report",
+        ours.seconds,
+        "the conventional script",
+        theirs.seconds,
+        note,
+    )
+
+
+def growth(folder: Path) -> None:
+    """Each rule's CPU seconds and MB at a tenth of the papers' size, and at all of it."""
+    costs = {}
+    for posts in (700_000, 7_000_000):
+        build(place := project(folder / str(posts), posts))
+        costs[posts] = job_costs(place)
+        size = sum(path.stat().st_size for path in (place / "results").rglob("*"))
+        print(f"{posts:,} posts leave {size / 1e6:,.0f} MB")
+    for rule, (jobs, cpu, peak) in costs[7_000_000].items():
+        _, small_cpu, small_peak = costs[700_000][rule]
+        print(f"| {rule} | {jobs} | {small_cpu:.1f} | {cpu:.1f} | {small_peak:,} | {peak:,} |")
+
+
+def interfaces(folder: Path) -> None:
+    """Seconds for each target in turn, so that each pays only for what it adds."""
+    communities = [{"name": "friends", "area": "city"}]
+    targets = "posts warnings embeddings classifiers phrases relevance hotspots communities report"
+    table = {}
+    for posts in (10_000, 1_000_000, 7_000_000):
+        place = project(folder / str(posts), posts, communities=communities)
+        seconds = {target: timed(build, place, target).seconds for target in targets.split()}
+        seconds["nothing to do"] = best(build, place).seconds
+        hot = "results/hotspots/fire/gi_star.geojson"
+        for command in (["near", "fever"], ["where", "old harbour"], ["compare", hot, hot]):
+            seconds[command[0]] = best(chatterscope, place, *command).seconds
+        seconds |= explorer_seconds(place)
+        seconds["report, in MB"] = (place / "results/report/index.html").stat().st_size / 1e6
+        seconds["largest job, in MB"] = max(costs[2] for costs in job_costs(place).values())
+        table[f"{posts:,}"] = seconds
+        shutil.rmtree(place)
+    print(pd.DataFrame(table).round(2).to_string())
+
+
+def explorer_seconds(folder: Path) -> dict[str, float]:
+    """The median of three requests. Each refit is a new one, so no cache answers it."""
+    serve = [*harness.CHATTERSCOPE, "serve", "--port", "0"]
+    with subprocess.Popen(serve, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
+        origin, token = server.stdout.readline().split()[-1].split("?token=")
+
+        def ask(question: str) -> bytes:
+            request = Request(origin + question, headers={"X-Token": token})
+            return build_opener(ProxyHandler({})).open(request).read()
+
+        try:
+            return {
+                f"explorer: {name}": np.median(
+                    [timed(ask, question.format(n)).seconds for n in range(3)]
+                )
+                for name, question in _QUESTIONS.items()
+            }
+        finally:
+            server.terminate()
+
+
+def append(folder: Path, posts: int = 7_000_000) -> None:
+    every, old = pa.concat_tables(generate(posts)), posts * 99 // 100
+    (folder / "dumps").mkdir()
+    write_csv(folder / "dumps/old.csv.gz", [every[:old]])
+    configure(folder, {key: CHAIN[key] for key in ("inputs", "bucket", "watch")})
+    first = timed(build, folder, "warnings").seconds
+    write_csv(folder / "dumps/new.csv.gz", [every[old:]])
+    show(
+        f"Warnings after 1% more of {posts:,} posts",
+        timed(build, folder, "warnings").seconds,
+        "the first run",
+        first,
+    )
+
+
+def limits(folder: Path) -> None:
+    """Memory and jobs on inputs of awkward size."""
+
+    def report(task: str, place: Path, target: str) -> None:
+        seconds, costs = timed(build, place, target).seconds, job_costs(place).values()
+        jobs, peak = sum(cost[0] for cost in costs), max(cost[2] for cost in costs)
+        print(f"| {task} | {seconds:.0f} s | {jobs} jobs | {peak:,} MB |", flush=True)
+
+    def dumps(name: str) -> Path:
+        (folder / name / "dumps").mkdir(parents=True)
+        configure(folder / name, {"inputs": ["dumps"]})
+        return folder / name / "dumps"
+
+    def in_january(posts: pa.Table) -> pa.Table:
+        seconds = posts["time"].cast(pa.int64()).to_numpy() % (30 * 86_400) + 1_609_459_200
+        return posts.set_column(1, "time", pa.array(seconds, pa.timestamp("s", "UTC")))
+
+    write_csv(dumps("large") / "posts.csv.gz", map(in_january, generate(10_000_000)))
+    report("One dump of 10M posts, all in one month", folder / "large", "posts")
+
+    small, posts = dumps("small"), in_january(next(generate(250_000)))
+    for number in range(5000):
+        write_csv(small / f"{number}.csv.gz", [posts.slice(50 * number, 50)])
+    report("5,000 files of 50 posts", folder / "small", "posts")
+
+    fine = project(
+        folder / "grid", 5_000_000, areas=[{"name": "city", "bbox": list(truths.CITY), "grid": 100}]
+    )
+    report("5M posts on a 100 × 100 grid", fine, "phrases")
+    print(f"| `where` there | {best(chatterscope, fine, 'where', 'old harbour').seconds:.2f} s |")
+
+    people, _ = neighbourhood(100_000, 400)
+    place, names = dumps("people").parent, np.array(people.names)
+    lon, lat = people.projection.degrees(*people.points.T)
+    pd.DataFrame({"person": names[people.owners()], "lat": lat, "lon": lon}).to_csv(
+        place / "visits.csv"
+    )
+    pd.DataFrame(names[np.column_stack(people.ties.nonzero())], columns=["person", "other"]).to_csv(
+        place / "ties.csv"
+    )
+    for options in ({}, {"distance": "mean", "groups": 100}):
+        configure(
+            place,
+            {
+                "communities": [
+                    {"name": "all", "visits": "visits.csv", "ties": "ties.csv", **options}
+                ]
+            },
+        )
+        report(f"100,000 people, {options or 'by default'}", place, "communities")
+
+
+SCALE = [chain, append, growth, limits, interfaces]
