@@ -1,6 +1,11 @@
+import re
+
 import pytest
+import yaml
+from helpers import ROOT
 
 from chatterscope.config import read_config, validate
+from chatterscope.config_reference import reference
 from chatterscope.errors import UserError
 from chatterscope.settings import Settings
 
@@ -31,3 +36,18 @@ def test_a_config_saved_on_windows(tmp_path):
     (tmp_path / "c.yaml").write_bytes(b"\xef\xbb\xbfInputs: dumps\r\nbucket: 2 Weeks\r\nwatch:\r\n")
     settings = validate(read_config(tmp_path / "c.yaml"), Settings)
     assert (settings.inputs[0].path, settings.bucket, settings.watch) == ("dumps", "2 weeks", [])
+
+
+def test_the_reference_is_up_to_date():
+    assert (ROOT / "docs/config.md").read_text(encoding="utf-8") == reference()
+
+
+def test_the_docs_examples_are_valid():
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    for page in pages:
+        config = {"inputs": "dumps"}
+        for example in re.findall(
+            r"```yaml\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL
+        ):
+            config |= yaml.safe_load(example)
+            assert validate(config, Settings).inputs
