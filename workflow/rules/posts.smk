@@ -100,7 +100,7 @@ rule gather_month:
         f"{LOGS}/gather_month/{{month}}.log",
     threads: 1
     resources:
-        **budget(1000, 0.4, lambda wildcards: month_entry(wildcards)["posts"] / 10_000),
+        **budget(1000, 0.4, lambda wildcards: plan.month_mb(wildcards.month)),
     params:
         **script(
             "gather_month",

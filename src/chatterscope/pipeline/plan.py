@@ -44,6 +44,7 @@ class Plan:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.results = Path(settings.results)
+        self._catalog = str(self.results / "work" / "catalog.json")
         self._replaced = tuple(f"{(self.results / name).absolute()}/" for name in OUTPUT_FOLDERS)
         self.generated = list(DEMO_FILES.values()) if settings.synthetic else []
         self.watch = read_list(self._watch_source())
@@ -72,6 +73,12 @@ class Plan:
 
     def batch_mb(self, name: str) -> float:
         return sum(source.size for source in self.batches[name]) / 1e6
+
+    def month_mb(self, month: str) -> float:
+        """Not through the checkpoint, which Snakemake cannot consult for a rule's resources."""
+        with suppress(FileNotFoundError, KeyError):
+            return read_catalog(self._catalog)["months"][month]["posts"] / 10_000
+        return 0
 
     def stamps(self, *paths: Any) -> list[tuple[int, int]]:
         """Size and time of the user's files among `paths`, so that replacing one is noticed.
@@ -166,9 +173,8 @@ class Plan:
 
     def remove_stale_periods(self) -> None:
         """Delete the working files of months and buckets that the corpus no longer has."""
-        catalog = str(self.results / "work" / "catalog.json")
         with suppress(FileNotFoundError, UserError):  # no posts were built, or none is in `corpus`
-            months, buckets = self.months(catalog), self.buckets(catalog)
+            months, buckets = self.months(self._catalog), self.buckets(self._catalog)
             for folder in ("work/months", "logs/gather_month"):
                 remove_all_but(self.results / folder, months)
             for folder in ("work/buckets", "work/baseline", "logs/count_pairs"):
