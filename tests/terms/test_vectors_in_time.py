@@ -9,7 +9,7 @@ from scipy.stats import ortho_group, spearmanr
 from sklearn.metrics import roc_auc_score
 
 from chatterscope.embeddings.align import Weights, align
-from chatterscope.embeddings.counts import count_pairs
+from chatterscope.embeddings.counts import Bucket, count_pairs
 from chatterscope.embeddings.ppmi import ppmi
 from chatterscope.embeddings.vectors import Vectors, unit
 from chatterscope.synthetic.generator import generate
@@ -38,7 +38,7 @@ def embedded(swap=()):
         uses.append(np.bincount(part)[:SIZE])
     values, _ = align([*map(ppmi, halves)], ppmi(sum(halves[1:], halves[0])), 40, Weights())
     terms = posts.terms.take(order[:SIZE]).to_pylist()
-    return Vectors(terms, [*map(str, range(BUCKETS))], values, np.array(uses))
+    return Vectors(terms, [*map(str, range(BUCKETS))], values, np.array(uses), np.array(uses) > 0)
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +56,21 @@ def test_swapped_words_are_the_movers(still):
     assert roc_auc_score(np.isin(np.arange(SIZE), swap)[judged], z[judged]) >= 0.95
     top = next(row for row in movers(vectors) if row[0] == "3")
     assert vectors.number[top[2]] in swap and top[-2] != top[-1]
+
+
+def test_movers_show_no_word_of_one_account(still):
+    bucket = Bucket.count(
+        coded(["a x", "a x b", "a x c", "a x d", "a x e"]), np.array([0, 0, 0, 1, 2]), 5
+    )
+    assert not bucket.is_shared(3).any()
+    assert replace(bucket, accounts=np.arange(5)).is_shared(3).tolist() == [1, 0, 0, 0, 0, 1]
+    shared = still.shared & (np.arange(SIZE) % 2 == 0)
+    shown = {
+        w
+        for row in movers(replace(still, shared=shared))
+        for w in ", ".join([row[2], *row[-2:]]).split(", ")
+    }
+    assert shown and shown <= set(still.terms[::2])
 
 
 def test_on_shuffled_time_movers_do_not_follow_frequency(still):

@@ -62,6 +62,7 @@ rule weigh_pairs:
             "weigh_pairs",
             vocabulary=EMBEDDINGS.vocabulary,
             min_count=EMBEDDINGS.min_count,
+            min_accounts=settings.min_accounts,
             seed=settings.seed,
             **WATCH,
         ),

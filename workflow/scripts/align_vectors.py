@@ -17,7 +17,9 @@ def main(job: Job) -> None:
         settings["seed"],
         job.threads,
     )
-    vectors = Vectors(vocabulary.terms.to_pylist(), vocabulary.buckets, values, vocabulary.uses)
+    vectors = Vectors(
+        vocabulary.terms.to_pylist(), vocabulary.buckets, values, vocabulary.uses, vocabulary.shared
+    )
     vectors.save(folder, settings["for_gensim"])
     write_rows(folder / "objective.csv", ["sweep", "objective"], enumerate(objectives, 1))
 

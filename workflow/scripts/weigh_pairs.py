@@ -13,6 +13,7 @@ def main(job: Job) -> None:
         single_words(settings["watch"], settings["segment"]),
         settings["min_count"],
         settings["seed"],
+        settings["min_accounts"],
     )
     vocabulary.save(job.folder("ppmi"))
     halves = (

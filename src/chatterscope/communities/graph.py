@@ -12,6 +12,7 @@ from chatterscope.communities.people import People
 CANDIDATES, NEIGHBOURS = 100, 30
 SCALE_NEIGHBOUR, LEAST_SCALE_M = 7, 50
 MOST_POINTS = 100  # of one person, for the distances between sets
+_FEWEST_TIES = 2  # a person, when ties are scaled
 _FAINTEST = 1e-6  # so that even a remote person is placed by geography
 
 
@@ -45,9 +46,11 @@ def social(ties: sparse.csr_array, kind: str) -> sparse.csr_array:
 
 def mixed(ties: sparse.csr_array, places: sparse.csr_array, alpha: float) -> sparse.csr_array:
     """Each part is first scaled to a mean degree of 1, so that α carries between distances."""
-    parts = [(alpha, ties), (1 - alpha, places)]
-    first, second = (part * (share * part.shape[0] / (part.sum() or 1)) for share, part in parts)
-    return first + second
+    size = ties.shape[0]
+    # A handful of ties would otherwise weigh so much that each pair became a community.
+    least = size * _FEWEST_TIES * ties.data.mean() if ties.nnz else 1
+    social_part = ties * (alpha * size / max(ties.sum(), least))
+    return social_part + places * ((1 - alpha) * size / (places.sum() or 1))
 
 
 def _nearest(

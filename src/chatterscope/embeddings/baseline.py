@@ -19,4 +19,5 @@ def word2vec(
         options = {"window": window, "min_count": min_count, "seed": seed, "workers": 1}
         model = Word2Vec(sentences, vector_size=dimensions, **options).wv
         terms, values = model.index_to_key, model.vectors
-    return Vectors(terms, [bucket], values[None], uses[posts.numbers(terms)][None])
+    uses = uses[posts.numbers(terms)][None]
+    return Vectors(terms, [bucket], values[None], uses, uses > 0)

@@ -12,6 +12,7 @@ from scipy import sparse
 
 from chatterscope.posts.coded import Coded, tally
 from chatterscope.posts.stopwords import is_stop_word
+from chatterscope.posts.voices import Voices
 from chatterscope.tables.arrays import read_arrays, write_arrays
 
 _TOKENS_AT_A_TIME = 4_000_000
@@ -82,6 +83,15 @@ class Bucket:
 
     def content(self) -> Coded:
         return self.posts.without(self.is_stop)
+
+    def is_shared(self, min_accounts: int) -> np.ndarray:
+        """By term: enough accounts use it, and none of them most of the time.
+
+        Any other term may be one person's name or habit.
+        """
+        speaker = np.repeat(self.accounts, np.diff(self.posts.offsets))
+        voices = Voices.count(self.posts.tokens, speaker, len(self.terms))
+        return (voices.accounts >= min_accounts) & (2 * voices.busiest <= voices.posts)
 
     def rows_by_different_accounts(self, texts: np.ndarray, count: int) -> list[int]:
         """The `rows` of the first few of these texts, one for each account."""

@@ -23,6 +23,7 @@ class Vectors:
     buckets: list[str]
     values: np.ndarray  # (buckets, terms, dimensions)
     uses: np.ndarray  # (buckets, terms)
+    shared: np.ndarray  # (buckets, terms): used by enough accounts to be shown to others
 
     @cached_property
     def number(self) -> dict[str, int]:
@@ -45,12 +46,17 @@ class Vectors:
         )
 
     def neighbours(
-        self, bucket: int, terms: Sequence[int] | np.ndarray, count: int = 10
+        self,
+        bucket: int,
+        terms: Sequence[int] | np.ndarray,
+        count: int = 10,
+        only_shared: bool = False,
     ) -> list[list[tuple[str, float]]]:
         """Each term's nearest others by cosine, among the terms in use in that bucket."""
         values = self.values[bucket]
         cosines = unit(values[terms]) @ values.T / self.lengths[bucket].clip(1e-20)
         cosines[:, self.uses[bucket] < min(MIN_NEIGHBOUR_USES, self.uses[bucket].max())] = -np.inf
+        cosines[:, ~self.shared[bucket] & only_shared] = -np.inf
         cosines[np.arange(len(terms)), terms] = -np.inf
         count = min(count, len(self.terms))
         nearest = np.argpartition(-cosines, count - 1, axis=1)[:, :count]
@@ -70,7 +76,9 @@ class Vectors:
 
     def save(self, folder: Path, for_gensim: bool = True) -> None:
         labels = {"terms": pa.array(self.terms, pa.string()), "buckets": pa.array(self.buckets)}
-        write_arrays(folder / _ARRAYS, values=self.values, uses=self.uses, **labels)
+        write_arrays(
+            folder / _ARRAYS, values=self.values, uses=self.uses, shared=self.shared, **labels
+        )
         if not for_gensim:
             return
         # gensim takes a file's order for the order of frequency.
@@ -87,7 +95,7 @@ class Vectors:
             raise UserError(f"{folder} holds no vectors: build the `embeddings` target first.")
         arrays = read_arrays(folder / _ARRAYS)
         terms, buckets = arrays["terms"].to_pylist(), arrays["buckets"].to_pylist()
-        return cls(terms, buckets, arrays["values"], arrays["uses"])
+        return cls(terms, buckets, arrays["values"], arrays["uses"], arrays["shared"])
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

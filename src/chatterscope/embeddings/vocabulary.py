@@ -24,6 +24,7 @@ class Vocabulary:
     terms: pa.Array  # sorted
     buckets: list[str]  # those with any of the terms
     uses: np.ndarray  # (buckets, terms)
+    shared: np.ndarray  # (buckets, terms): see `Bucket.is_shared`
 
     @classmethod
     def choose(
@@ -33,6 +34,7 @@ class Vocabulary:
         watch: Sequence[str] = (),
         min_count: int = 5,
         seed: int = 0,
+        min_accounts: int = 3,
     ) -> "Vocabulary":
         """`buckets` is called twice, so that only one need be in memory at a time."""
         terms, totals = pooled_uses(bucket for _, bucket in buckets())
@@ -41,19 +43,22 @@ class Vocabulary:
         if (totals >= min_count).sum() < _FEWEST_TERMS:  # a trial on a handful of posts
             min_count = 1
         terms = terms.filter(choose_terms(terms, totals, size, watch, min_count, seed))
-        uses = {name: np.append(b.uses, 0)[b.posts.numbers(terms)] for name, b in buckets()}
-        uses = {name: counts for name, counts in uses.items() if counts.any()}
-        return cls(terms, list(uses), np.array(list(uses.values())))
+        names, uses, shared = [], [], []
+        for name, bucket in buckets():
+            numbers = bucket.posts.numbers(terms)
+            if (numbers >= 0).any():
+                names.append(name)
+                uses.append(np.append(bucket.uses, 0)[numbers])
+                shared.append(np.append(bucket.is_shared(min_accounts), False)[numbers])
+        return cls(terms, names, np.array(uses), np.array(shared))
 
     def save(self, folder: Path) -> None:
-        write_arrays(
-            folder / _FILE, terms=self.terms, buckets=pa.array(self.buckets), uses=self.uses
-        )
+        write_arrays(folder / _FILE, **vars(self) | {"buckets": pa.array(self.buckets)})
 
     @classmethod
     def load(cls, folder: Path) -> "Vocabulary":
         arrays = read_arrays(folder / _FILE)
-        return cls(arrays["terms"], arrays["buckets"].to_pylist(), arrays["uses"])
+        return cls(**arrays | {"buckets": arrays["buckets"].to_pylist()})
 
 
 def pooled_uses(buckets: Iterable[Bucket]) -> tuple[pa.Array, np.ndarray]:

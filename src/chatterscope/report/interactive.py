@@ -29,9 +29,14 @@ def _plain(text: Any) -> str:
 
 def _chart(chart: Chart) -> dict[str, Any]:
     bars = [series for series in chart.series if series.kind == "bars"]
-    x_axis = {"title": {"text": chart.x_label}, "type": "date" if chart.dates else "linear"}
+    x_axis: dict[str, Any] = {
+        "title": {"text": chart.x_label},
+        "type": "date" if chart.dates else "linear",
+    }
     y_axis: dict[str, Any] = {"title": {"text": chart.y_label}}
     y_axis |= {"type": "category", "autorange": "reversed"} if bars else {"rangemode": "tozero"}
+    if all(series.kind == "points" for series in chart.series):  # a layout's axes mean nothing
+        x_axis, y_axis = {"visible": False}, {"visible": False}
     height = 90 + 22 * len(bars[0].y) if bars else 300 if chart.dates else 400
     layout = {"xaxis": x_axis, "yaxis": y_axis, "height": height, "barmode": "relative"}
     return {"data": [_trace(series) for series in chart.series], "layout": layout}

@@ -87,8 +87,9 @@ def incidence(clusters: np.ndarray, watched: np.ndarray) -> pd.DataFrame:
 
 def layout(vectors: Vectors, positions: np.ndarray, watched: np.ndarray) -> pd.DataFrame:
     """Where the commonest terms and the watch terms lie in the first and the last bucket."""
+    commonest = np.argsort(-vectors.uses.sum(0), kind="stable")
     shown = np.union1d(
-        np.argsort(-vectors.uses.sum(0), kind="stable")[:PICTURED_TERMS], np.flatnonzero(watched)
+        commonest[vectors.shared[:, commonest].any(0)][:PICTURED_TERMS], np.flatnonzero(watched)
     )
     terms = {"term": [vectors.terms[index] for index in shown], "watched": watched[shown]}
     return pd.concat(

@@ -8,34 +8,12 @@ from scipy import sparse
 
 from chatterscope.embeddings.counts import Bucket
 from chatterscope.embeddings.vectors import unit
-from chatterscope.posts.coded import Coded, distinct, positions, tally
+from chatterscope.posts.coded import Coded, distinct, positions
+from chatterscope.posts.voices import Voices
 from chatterscope.terms.snapshots import Snapshot
 
 Entry = tuple[str, ...]  # a watch term's words
 _FEWEST_ACCOUNTS = 3  # in a bucket, for one of them to be the odd one out
-
-
-@dataclass(frozen=True)
-class Voices:
-    """Some posts, counted by term."""
-
-    posts: np.ndarray
-    accounts: np.ndarray
-    busiest: np.ndarray  # the posts of the account that has most
-
-    @classmethod
-    def count(cls, term: np.ndarray, account: np.ndarray, size: int, crowd: bool) -> "Voices":
-        pairs, posts = tally(term.astype(np.int64) << 32 | account)
-        busiest = np.zeros(size, np.int64)
-        np.maximum.at(busiest, pairs >> 32, posts * crowd)
-        return cls(
-            np.bincount(term, minlength=size), np.bincount(pairs >> 32, minlength=size), busiest
-        )
-
-    def limited(self, allowance: int = 1) -> np.ndarray:
-        """The posts, where no account counts for more than `allowance` or all others together."""
-        others = self.posts - self.busiest
-        return others + np.minimum(self.busiest, np.maximum(others, allowance))
 
 
 @dataclass(frozen=True)

@@ -51,10 +51,13 @@ def shifts(vectors: Vectors) -> tuple[np.ndarray, np.ndarray]:
 def movers(vectors: Vectors) -> Iterator[list[Any]]:
     """Rows for `COLUMNS`: each bucket's strongest, with their neighbours before and after."""
     for step, (shift, z) in enumerate(zip(*shifts(vectors), strict=True)):
-        judged = np.flatnonzero(~np.isnan(z))
+        judged = np.flatnonzero(~np.isnan(z) & vectors.shared[step : step + 2].all(0))
         q = benjamini_hochberg(ndtr(-z[judged]))
         best = np.argsort(-z[judged], kind="stable")[:TOP]
-        company = [vectors.neighbours(b, judged[best], _NEIGHBOURS) for b in (step, step + 1)]
+        company = [
+            vectors.neighbours(b, judged[best], _NEIGHBOURS, only_shared=True)
+            for b in (step, step + 1)
+        ]
         for rank, (place, *sides) in enumerate(zip(best, *company, strict=True), 1):
             term = judged[place]
             figures = round(z[term], 2), float(f"{q[place]:.2g}"), round(shift[term], 4)

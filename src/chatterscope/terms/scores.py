@@ -54,7 +54,7 @@ def discovered(trial: Trial, watched: np.ndarray, vectors: Vectors) -> pd.DataFr
     scores, folds = by_step.mean(0), trial.folds[: len(watched)]
     # Half the threshold, as the best one for telling listed terms leaves few others above it.
     confident = scores >= fold_thresholds(watched, scores, folds)[folds] / 2
-    found = np.flatnonzero(confident & ~watched)
+    found = np.flatnonzero(confident & ~watched & vectors.shared.any(0))
     columns = (
         [vectors.terms[term] for term in found],
         scores[found],

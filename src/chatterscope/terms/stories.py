@@ -9,8 +9,10 @@ import numpy as np
 from chatterscope.posts.coded import Coded
 from chatterscope.terms.evidence import Evidence, row_of, term_holders
 from chatterscope.terms.levels import ALARM, WATCH, Scores
+from chatterscope.terms.snapshots import MIN_POSTS
 
 FACET_SHARE = 0.3  # of a term's posts that hold a story's marks
+_FAINT_SHARE, _FAINT_LIFT = 0.1, 2  # short posts seldom hold two of a story's words
 QUIET_BUCKETS = 3  # end a story
 _ECHO_SHARE = 0.6  # above it, a term adds nothing to the story's name
 _MOST_NAMES = 3
@@ -51,11 +53,11 @@ class Stories:
         found = term_holders(posts, posts.numbers(marks), np.ones(len(posts), bool))
         texts = {mark: row_of(found, number) for number, mark in enumerate(marks)}
 
-        def share(row: int, terms: Iterable[str], of_the_fewer: bool = False) -> float:
-            told, own = np.zeros(len(posts), bool), row_of(evidence.holders, row)
+        def holding(terms: Iterable[str]) -> np.ndarray:
+            held = np.zeros(len(posts), bool)
             for term in terms:
-                told[texts[term]] = True
-            return told[own].sum() / max(min(len(own), told.sum()) if of_the_fewer else len(own), 1)
+                held[texts[term]] = True
+            return held
 
         def overlap(row: int, story: Story) -> float:
             if evidence.terms[row] in story.names:
@@ -65,19 +67,25 @@ class Stories:
             if (sudden and now - story.last > 1) or (unheard_of and now - story.opened > _OLD):
                 return 0
             # Nor may a second disease vanish into the first because both bring fever.
-            shared = set(self.watch_words) - set(story.names) if unheard_of else set()
-            return share(row, story.marks.keys() - shared, of_the_fewer=story.opened == now)
+            shared = set(self.watch_words) - set(story.names) if sudden else set()
+            told = holding(story.marks.keys() - shared)
+            return _overlap(told, row_of(evidence.holders, row), both_ways=story.opened == now)
 
         order = np.lexsort([-scores.mean, -levels])
         verdicts = {}
         for row in order[levels[order] >= WATCH].tolist():
             term, level = evidence.terms[row], int(levels[row])
             overlaps = [overlap(row, story) for story in running]
-            if max(overlaps, default=0) >= FACET_SHARE:
+            if max(overlaps, default=0) >= 1:
                 story = running[int(np.argmax(overlaps))]
                 status = "continuing" if term in story.names else "facet"
                 has_room = story.opened == now and len(story.names) < _MOST_NAMES
-                if level == ALARM and has_room and share(row, story.names[:1]) < _ECHO_SHARE:
+                echo = (
+                    holding(story.names[:1])[row_of(evidence.holders, row)].mean()
+                    if has_room
+                    else 1
+                )
+                if level == ALARM and echo < _ECHO_SHARE:
                     story.names.append(term)
                 verdicts[row] = Verdict(level if term in story.names else WATCH, story, status)
             elif level == ALARM:
@@ -95,3 +103,11 @@ class Stories:
         for story in running:
             story.marks = dict(Counter(story.marks).most_common(_MOST_MARKS))
         return verdicts
+
+
+def _overlap(told: np.ndarray, own: np.ndarray, both_ways: bool) -> float:
+    """How far a term's posts tell a story (or, `both_ways`, the reverse). The bar is at 1."""
+    both = told[own].sum()
+    share = both / max(min(len(own), told.sum()) if both_ways else len(own), 1)
+    beyond_chance = both >= max(_FAINT_LIFT * told.mean() * len(own), MIN_POSTS)
+    return share / (_FAINT_SHARE if beyond_chance else FACET_SHARE)

@@ -45,7 +45,7 @@ def section(results: Path) -> Section:
         f"{summary['with_point'] / posts:.0%} of the posts have a point, "
         f"{summary['with_author'] / posts:.0%} have an author, and {summary['news'] / posts:.1%} "
         f"come from news accounts. {summary['unspaced'] / posts:.1%} are in scripts written "
-        "without spaces, whose words are told apart only with `segment: true`. "
+        "without spaces, whose words are told apart only with the segment setting. "
         f"{(daily == 0).sum():,} of {len(daily):,} days have no posts."
     )
     counted = ["records", "kept", *_LEFT_OUT]

@@ -36,15 +36,18 @@ def section(results: Path, min_history: int, min_accounts: int) -> Section:
     leads = terms[terms["status"] == "new"].set_index("story")
     alarms = alarms[alarms["story"].isin(leads.index)][::-1]
 
+    # Those that are still running first, and then the largest.
+    running = alarms["last_bucket"] == volume["bucket"].max()
+    pressing = alarms.assign(running=running).sort_values(
+        ["running", "peak_posts"], ascending=False
+    )
     findings = [
-        f"Alarm{' (provisional)' * alarm.provisional}: {alarm.names}, in the bucket of "
-        f"{alarm.opened}: {lead.posts:,} posts, against {lead.posts_before:,} in all the "
-        "buckets that it was compared with."
-        for alarm in alarms.itertuples()
-        for lead in [leads.loc[alarm.story]]
+        f"Alarm{' (provisional)' * alarm.provisional}: {alarm.names}, from {alarm.opened}"
+        f"{' and still running' * alarm.running}, with up to {alarm.peak_posts:,} posts a bucket."
+        for alarm in pressing.itertuples()
     ]
     blocks = overview(alarms, volume, watch, min_history)
-    for story in alarms.nlargest(_QUOTED_ALARMS, "peak_posts")["story"] if len(alarms) else []:
+    for story in pressing["story"].head(_QUOTED_ALARMS):
         lead = leads.loc[story]
         title = f"Posts behind “{lead['term']}”, {lead['bucket']}"
         blocks.append(Quotes(title, [text for text in lead[EXAMPLE_COLUMNS] if text]))

@@ -36,9 +36,9 @@ async function drawFigures(root, onBox) {
 }
 
 async function drawMap(plot, spec, streets, onBox) {
-  const fills = spec.layers.map(({ outline: [x, y], colour }) => ({
+  const fills = spec.layers.map(({ outline: [x, y], colour, notes }) => ({
     x, y: y.map(mercator), mode: "lines", fill: "toself", fillcolor: colour, hoverinfo: "skip",
-    line: { color: "white", width: x.length > 5000 ? 0 : 0.5, simplify: false },
+    line: { color: notes.length && x.length < 5000 ? "white" : colour, width: 0.5, simplify: false },
   }));
   const spots = spec.layers.map(({ spots: [x, y], notes }) => ({
     x, y: y.map(mercator), hovertext: notes, hoverinfo: "text", mode: "markers", marker: { color: "rgba(0,0,0,0)" },
