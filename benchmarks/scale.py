@@ -38,31 +38,18 @@ _QUESTIONS = {
 
 
 def chain(folder: Path, posts: int = 7_000_000) -> None:
-    ours = timed(build, project(folder, posts))
-    peak = max(costs[2] for costs in job_costs(folder).values())
-    script = [sys.executable, conventional.__file__]
-    theirs = timed(lambda: subprocess.check_output(script, cwd=folder, stderr=subprocess.DEVNULL))
-    note = f"largest job: {peak:,} MB; the script's stages: {theirs.value.decode().strip()}"
-    show(
-        f"{posts:,} posts from CSV to report",
-        ours.seconds,
-        "the conventional script",
-        theirs.seconds,
-        note,
-    )
-
-
-def growth(folder: Path) -> None:
-    """Each rule's CPU seconds and MB at a tenth of the papers' size, and at all of it."""
-    costs = {}
-    for posts in (700_000, 7_000_000):
-        build(place := project(folder / str(posts), posts))
-        costs[posts] = job_costs(place)
-        size = sum(path.stat().st_size for path in (place / "results").rglob("*"))
-        print(f"{posts:,} posts leave {size / 1e6:,.0f} MB")
-    for rule, (jobs, cpu, peak) in costs[7_000_000].items():
-        _, small_cpu, small_peak = costs[700_000][rule]
+    """With each rule's jobs, CPU seconds and MB, at a tenth of the size and at all of it."""
+    build(small := project(folder / "small", posts // 10))
+    ours = timed(build, large := project(folder / "large", posts))
+    for rule, (jobs, cpu, peak) in job_costs(large).items():
+        _, small_cpu, small_peak = job_costs(small)[rule]
         print(f"| {rule} | {jobs} | {small_cpu:.1f} | {cpu:.1f} | {small_peak:,} | {peak:,} |")
+    size = sum(path.stat().st_size for path in (large / "results").rglob("*"))
+    print(f"{ours.seconds:.0f} s, and {size / 1e6:,.0f} MB of results", flush=True)
+    script = [sys.executable, conventional.__file__]
+    theirs = timed(lambda: subprocess.check_output(script, cwd=large, stderr=subprocess.DEVNULL))
+    task, stages = f"{posts:,} posts from CSV to report", theirs.value.decode().strip()
+    show(task, ours.seconds, "the conventional script", theirs.seconds, stages)
 
 
 def interfaces(folder: Path) -> None:
@@ -173,4 +160,4 @@ def limits(folder: Path) -> None:
         report(f"100,000 people, {options or 'by default'}", place, "communities")
 
 
-SCALE = [chain, append, growth, limits, interfaces]
+SCALE = [chain, append, limits, interfaces]

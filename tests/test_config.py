@@ -23,6 +23,8 @@ from chatterscope.settings import Settings
         ("topics: [{name: t, area: nowhere}]", "not among `areas`"),
         ("languages: [no]", "quotes"),
         ("pseudonym_key: results/key", "outside `results`"),
+        ("watch: [no, flu]", "^watch.1: .*quotes.$"),
+        ("corpus: {start: 10/29/2012}", "YYYY-MM-DD"),
         ("watch: [a", "not valid YAML"),
     ],
 )

@@ -18,11 +18,8 @@ groups:
   gather_month: months
   count_pairs: buckets
   train_baseline: baselines
-  find_movers: scores
-  score_similarity: scores
 group-components:
   dumps: 4
   months: 12
   buckets: 6
   baselines: 6
-  scores: 2

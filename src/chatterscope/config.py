@@ -44,7 +44,14 @@ def validate(config: Mapping[str, Any], section: type[S]) -> S:
     try:
         return section.model_validate(dict(config))
     except ValidationError as error:
-        faults = dict.fromkeys(_explain(fault) for fault in error.errors())
+        # A list with a bad item is also "not a file's name", which would only confuse.
+        real = (
+            f
+            for f in error.errors()
+            if (f["type"], type(f["input"])) != ("string_type", list)
+            or "[" not in str(f["loc"][-1])
+        )
+        faults = dict.fromkeys(map(_explain, real))
         raise UserError("\n       ".join(faults)) from None
 
 
@@ -64,6 +71,8 @@ def _explain(fault: ErrorDetails) -> str:
             f"{where}: unknown key. {_suggestion([part for part in path if isinstance(part, str)])}"
         )
     message = fault["msg"].removeprefix("Value error, ")
+    if fault["type"].startswith("date_"):
+        message = "write a day as YYYY-MM-DD"
     if isinstance(fault["input"], bool):
         message = "YAML reads yes, no, on and off as true or false, so put the word in quotes"
     return f"{where}: {message}." if where else f"{message}."

@@ -25,6 +25,11 @@ def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str | dict | int | float) else value
 
 
+def _split(value: Any) -> Any:
+    """A list whose brackets were left out."""
+    return value.split(",") if isinstance(value, str) else _listed(value)
+
+
 def _lowered(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
 
@@ -62,7 +67,7 @@ def _language(code: str) -> str:
 
 File = Annotated[str, Field(min_length=1), AfterValidator(_path)]
 Files = Annotated[list[File], BeforeValidator(_listed)]
-Words = Annotated[list[str], BeforeValidator(_listed)]
+Words = Annotated[list[str], BeforeValidator(_split)]
 WordsOrFile = list[str] | File
 Name = Annotated[str, AfterValidator(_name)]
 Box = Annotated[tuple[float, float, float, float], AfterValidator(check_box)]
@@ -226,7 +231,9 @@ class Topic(Period):
     )
     place_names: WordsOrFile = Field([], description="Names that filters must not learn from.")
     keep_news: bool = Field(False, description="Keep the posts of news accounts.")
-    filter: str | None = Field(None, description="Use this filter, not cross-validation's best.")
+    filter: str | None = Field(
+        None, description="Use this filter; chosen by cross-validation if unset."
+    )
     to_label: int = Field(100, ge=1, description="Posts to ask labels for in each round.")
     themes: int = Field(5, ge=0, description="LDA topics within the relevant posts.")
     hexagon_m: float = Field(
@@ -350,10 +357,12 @@ class Settings(Section):
         if self.phrases and not self.areas:
             raise ValueError("`phrases` are mapped in `areas`, and there are none")
         results = Path(self.results).resolve()
-        if Path(self.pseudonym_key).resolve().is_relative_to(results):
-            raise ValueError("`pseudonym_key` must lie outside `results`, which gets shared")
         if Path.cwd().is_relative_to(results):
             raise ValueError("`results` must be a folder of its own, as reruns replace its content")
+        if Path(self.pseudonym_key).resolve().is_relative_to(results):
+            raise ValueError(
+                "`pseudonym_key` must lie outside `results`, which gets copied and deleted"
+            )
         if set(self.results) & set("{}"):
             raise ValueError("Snakemake cannot write to a `results` folder with braces in its name")
         return self

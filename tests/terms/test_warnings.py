@@ -155,3 +155,10 @@ def test_repeated_passages():
 def test_examples_lead_to_no_post_or_spot():
     texts = ["ill\nagain http://t.co/x", "flu shot (@ 12 Elm St)", "help 40.7128, -74.0060"]
     assert quotable(pa.array(texts)) == ["ill again", "flu shot", "help"]
+    texts = [
+        "I’m at Home (Queens)",
+        "now the mayor of Elm Flats",
+        "a (at Elm)",
+        "40°44'54N 73°59'08W",
+    ]
+    assert quotable(pa.array(texts)) == ["", "now", "a", ""]

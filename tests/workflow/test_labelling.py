@@ -1,5 +1,5 @@
 import pandas as pd
-from helpers import build, configure, rows, write_table
+from helpers import build, chatterscope, configure, rows, write_table
 
 
 def test_labels_typed_in_place_are_used_and_never_lost(tmp_path):
@@ -21,3 +21,14 @@ def test_labels_typed_in_place_are_used_and_never_lost(tmp_path):
     assert found["label"].tolist() == ["other", "relevant"] * 30
     assert not {row["id"] for row in rows(sheet)} & {row["id"] for row in asked}
     assert rows(tmp_path / "results/labels/fire/typed-0001.csv") == asked
+
+    saved = sheet.with_name("saved as.csv")
+    write_table(saved, ["id", "label"], [[asked[0]["id"], "relevent"]])
+    configure(tmp_path, inputs=["a.csv"], topics=[topic | {"name": "renamed"}])
+    build(tmp_path, "posts")
+    assert not sheet.parent.exists()
+    rescued = "results/labels/fire/saved as.csv"
+    configure(tmp_path, inputs=["a.csv"], topics=[topic | {"labels": rescued}])
+    assert "slip for “relevant”" in chatterscope(
+        tmp_path, "run", "config.yaml", predictions, fails=True
+    )

@@ -33,6 +33,11 @@ def main(job: Job) -> None:
     job.output("summary").write_text(json.dumps(filtered.summary, indent=1))
     keep_typed_labels(Path(settings["results"]), settings["name"])  # typed while this job ran
     write_sheet(job.output("sheet"), filtered.to_label)
+    relevant = filtered.summary["relevant_labels"]
+    if len(others := [name for name in filtered.summary["classes"] if name not in relevant]) > 1:
+        log.warning(
+            "%s: these labels count as not relevant: %s.", settings["name"], ", ".join(others)
+        )
     if unused := filtered.summary["labels_without_a_post"]:
         log.warning("%s: %d label(s) fit no kept post, such as a repost.", settings["name"], unused)
 

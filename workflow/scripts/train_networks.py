@@ -23,6 +23,8 @@ def main(job: Job) -> None:
         write_rows(folder / "metrics.csv", scores.METRICS, [])
         return
 
+    for path in job.inputs("others"):
+        transfer.check_scorable(Vectors.load(path), vectors, str(path.parent))
     small = Vectors.load(job.input("small")).values
     clustering, clusters = load_clustering(job.input("clustering"))
     options = settings["epochs"], settings["folds"], settings["seed"], job.threads

@@ -49,7 +49,9 @@ def spectral(
     if finish == "threshold":  # an eigenvector's sign is arbitrary
         return _by_size(np.abs(rows).argmax(1))
     if finish == "mixture":
-        mixture = GaussianMixture(groups, covariance_type="diag", reg_covar=1e-3, random_state=seed)
+        mixture = GaussianMixture(
+            groups, covariance_type="diag", reg_covar=1e-2, n_init=3, random_state=seed
+        )
         return _by_size(mixture.fit_predict(rows))
     labels = KMeans(groups, n_init=10, random_state=seed).fit_predict(rows)
     return _by_size(_medoids(rows, labels) if finish == "k-medoids" else labels)

@@ -12,6 +12,7 @@ from chatterscope.hotspots.maps import STATISTICS, Survey
 from chatterscope.hotspots.similarity import INDICES, compare, verdict
 
 MIN_RELEVANT_LABELS = 30
+_FEW_POSTS = 100
 MAX_CANDIDATE_SHARE = 0.6
 SIMILARITY = ["filter", "statistic", *INDICES, "verdict"]
 WINDOWS = ["first", "second", "statistic", *INDICES]
@@ -97,8 +98,10 @@ def study(survey: Survey, marks: Marks, band_m: float | None = None) -> Study:
 
 
 def _message(survey: Survey, relevant: np.ndarray, hot: pd.DataFrame) -> str:
-    posts = f"{relevant.sum():,} relevant posts with a point"
+    posts = f"{relevant.sum():,} relevant posts in the area"
     if hot.empty:
+        if relevant.sum() < _FEW_POSTS:
+            return f"No hotspot: the {posts} are too few to show any but a very tight one."
         return f"No hotspot: the {posts} are nowhere more common than chance would allow."
     peak = survey.in_degrees(hot)[0].centroid
     return (

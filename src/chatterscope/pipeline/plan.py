@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict
@@ -15,7 +16,12 @@ from chatterscope.dumps.key import load_key
 from chatterscope.errors import UserError
 from chatterscope.pipeline.leftovers import remove_all_but
 from chatterscope.posts.buckets import BucketSize, days_by_bucket
-from chatterscope.relevance.typed import explorer_path, keep_typed_labels, sheet_path
+from chatterscope.relevance.typed import (
+    explorer_path,
+    keep_typed_labels,
+    keep_users_files,
+    sheet_path,
+)
 from chatterscope.settings import Period, Settings, Topic
 from chatterscope.tables.lists import read_list
 
@@ -164,8 +170,12 @@ class Plan:
             "communities": [community.name for community in settings.communities],
         }
         if (self.results / BRIEF).exists():  # so the folder is ours
-            for sheet in self.results.glob("relevance/*/to_label.csv"):
-                keep_typed_labels(self.results, sheet.parent.name)
+            for topic in self.results.glob("relevance/*/"):
+                if topic.name not in current["relevance"]:
+                    keep_users_files(self.results, topic.name)
+            for kept in self.results.glob("labels/*/"):
+                if kept.name not in current["relevance"]:
+                    print(f"No topic uses the labels in {kept}: rename it as one.", file=sys.stderr)
             if not self.watch:
                 current |= {"classifiers": [], "warnings": []}
             for folder, names in current.items():

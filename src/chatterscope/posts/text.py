@@ -36,8 +36,11 @@ _UNSPACED = regex.compile(UNSPACED)
 _ENTITY = regex.compile(r"&(?:amp;)*#?\w{1,8};")
 _TURKISH_LETTER = regex.compile("[İıĞğŞş]|[Ii]\u0307|[Gg]\u0306|[Ss]\u0327")
 _ESCAPED_AGAIN = regex.compile(r"^&(amp;)+(?=.)")
-_CHECK_IN = r"\(@ [^)]*\)?|(?:^|\s)@ .*|I'm at .*"
-_COORDINATES = r"-?\d{1,3}\.\d{3,}\W{1,4}\d{1,3}\.\d{3,}"
+_CHECK_IN = (
+    r"\((?:@|at) [^)]*\)?|(?:^|\s)(?:@|—\s*at) .*"
+    r"|(?i:\bI['’]?m at |\bthe mayor of |\bchecked in (?:at|to) |\bposted a (?:photo|video) at ).*"
+)
+_COORDINATES = r"-?\d{1,3}\.\d{3,}\W{1,4}\d{1,3}\.\d{3,}|\d{1,3}°[\d.'′\"″ ]{2,14}[NSEW]\b"
 _QUOTED_LENGTH = 400
 _EDGE_PUNCTUATION = '!"$%&()*,.:;<>?[]{}|~-'
 

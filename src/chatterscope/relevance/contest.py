@@ -89,6 +89,7 @@ def choose(contest: Contest, texts: Texts, wanted: str | None = None) -> str:
         )
         for name, guess in contest.predictions.items()
     }
+    usual = usual if scores[usual] > 0 else "keyword"  # no better than chance
     best = max(scores, key=scores.__getitem__)
     error = 2 * np.sqrt((1 - scores[best] ** 2) / len(truth))
     return best if scores[best] - scores[usual] > error else usual

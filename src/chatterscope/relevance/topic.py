@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import regex
 
 from chatterscope.errors import UserError
 from chatterscope.posts.coded import Coded, positions
@@ -91,7 +93,9 @@ def filter_topic(
         "classes": classes.tolist(),
         "relevant_labels": classes[relevant].tolist(),
         "candidates": len(candidates),
-        "relevant": int(predictions["label"].isin(classes[relevant]).sum()),
+        "relevant": int(
+            predictions["given"].fillna(predictions["label"]).isin(classes[relevant]).sum()
+        ),
         "news_removed": int(posts["news"].sum()),
         "labels": len(given),
         "labels_without_a_post": unmatched,
@@ -119,9 +123,20 @@ def _classes(labels: pd.Series, wanted: list[str]) -> tuple[pd.Index, np.ndarray
             f"None of the labels ({', '.join(found)}) is among the topic's `relevant` "
             f"({', '.join(wanted)}). List there the ones that count as relevant."
         )
+    for label, meant in product(others, wanted):
+        if _is_slip(label, meant) and 5 * (labels == label).sum() <= (labels == meant).sum():
+            raise UserError(
+                f"The label “{label}” looks like a slip for “{meant}”, and would count as not "
+                "relevant. Correct it, add it to the topic's `relevant`, or give it another name."
+            )
     relevant = [label for label in wanted if label in found] or wanted[:1]
     classes = pd.Index([*dict.fromkeys(relevant), *(others or [_OTHER])], dtype=object)
     return classes, classes.isin(wanted)
+
+
+def _is_slip(label: str, meant: str) -> bool:
+    one_edit = regex.fullmatch(f"(?:{regex.escape(meant)}){{e<=1}}", label)
+    return bool(regex.search(r"\pL{5}$", meant) and (one_edit or sorted(label) == sorted(meant)))
 
 
 def _lexicon_filters(

@@ -2,6 +2,10 @@
 
 from pathlib import Path
 
+_OURS = {
+    *("to_label.csv", "predictions.parquet", "summary.json", "exploration"),
+    *("metrics.csv", "class_metrics.csv", "confusion.csv"),
+}
 _HEADER = b"\xef\xbb\xbfpost_key,id,text,label"
 
 
@@ -12,6 +16,18 @@ def sheet_path(results: Path, topic: str) -> Path:
 def explorer_path(results: Path, topic: str) -> Path:
     """Where the explorer saves labels for a topic that has no CSV of its own."""
     return results / "labels" / topic / "explorer.csv"
+
+
+def keep_users_files(results: Path, topic: str) -> None:
+    """Before a topic's folder goes, move out what the user saved beside the sheet."""
+    keep_typed_labels(results, topic)
+    for path in sheet_path(results, topic).parent.iterdir():
+        if path.name not in _OURS and not path.name.startswith("."):
+            target = results / "labels" / topic / path.name
+            target.parent.mkdir(parents=True, exist_ok=True)
+            while target.exists():
+                target = target.with_stem(f"{target.stem} again")
+            path.rename(target)
 
 
 def keep_typed_labels(results: Path, topic: str) -> list[Path]:

@@ -15,15 +15,20 @@ from chatterscope.terms.scores import fold_thresholds
 ANCHOR_TERMS = 5000
 
 
+def check_scorable(other: Vectors, home: Vectors, name: str) -> None:
+    shared, needed = (positions(other.terms, home.terms) >= 0).sum(), home.values.shape[2]
+    if shared < needed or len(other.buckets) < 2:
+        raise UserError(
+            f"classifiers.score: {name} has {len(other.buckets)} bucket(s) and shares {shared} "
+            f"terms with this corpus, but needs 2 and {needed}. Build it with a shorter `bucket` "
+            "or more posts, or take it out of the list."
+        )
+
+
 def rotate_onto(other: Vectors, home: Vectors) -> np.ndarray:
     """`other`'s vectors in `home`'s space, by Procrustes on the frequent terms that they share."""
     at_home = positions(other.terms, home.terms)
     shared = np.flatnonzero(at_home >= 0)
-    if len(shared) < home.values.shape[2] or len(other.buckets) < 2:
-        raise UserError(
-            f"classifiers.score: the other corpus has {len(other.buckets)} bucket(s) and shares "
-            f"{len(shared)} terms with this one. It needs two, and a term for each dimension."
-        )
     uses = np.minimum(other.uses.sum(0)[shared], home.uses.sum(0)[at_home[shared]])
     shared = shared[np.argsort(-uses, kind="stable")[:ANCHOR_TERMS]]
     source, target = other.values.mean(0)[shared], home.values.mean(0)[at_home[shared]]

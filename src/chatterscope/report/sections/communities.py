@@ -32,9 +32,13 @@ def section(results: Path, names: Sequence[str]) -> Section:
         summary = json.loads((folder / "summary.json").read_bytes())
         groups = read_frame(folder / "communities.csv", ["words"])
         finding = (
-            f"{summary['people']:,} people with {summary['ties']:,} ties form {len(groups):,} "
-            f"communities; {summary['in_small_groups']:,} are in groups too small to show."
+            f"{len(groups):,} {'community' if len(groups) == 1 else 'communities'} among "
+            f"{summary['people']:,} people with {summary['ties']:,} tie(s)."
         )
+        if small := summary["in_small_groups"]:
+            finding += f" Groups too small to show hold {small:,} of them."
+        if summary["ties"] < summary["people"] / 2:
+            finding += " With so few ties, the groups are mostly neighbourhoods."
         section.findings.append(f"{name}: {finding}")
         section.blocks += [Heading(name), finding, *_territories(folder, name)]
         if len(groups):

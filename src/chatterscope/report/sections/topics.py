@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from chatterscope.hotspots.study import MIN_RELEVANT_LABELS
 from chatterscope.report.blocks import (
     GREY,
     Heading,
@@ -153,7 +154,8 @@ def hotspots(results: Path, topics: Sequence[str]) -> Section:
         ]
         if similarity["verdict"].eq("too few labels").all():
             section.blocks.append(
-                "There are too few labels to say how far these maps can be trusted."
+                f"To say how far these maps can be trusted takes {MIN_RELEVANT_LABELS} posts in "
+                "the area that are labelled relevant. Label another round."
             )
         else:
             title = "Each filter's map against the labels' map (1: the same; reliable from 0.7)"

@@ -119,7 +119,7 @@ def term_tables(terms: pd.DataFrame) -> list[tuple[Table, pd.DataFrame]]:
 def _calm(volume: pd.DataFrame, min_history: int) -> str:
     if len(volume) <= min_history:
         return (
-            f"No alarm is possible yet: it takes {min_history} earlier buckets, and there are "
-            f"{len(volume)} in all. Choose a shorter bucket."
+            f"No alarm is possible yet: it takes {min_history + 1} buckets, and the posts fill "
+            f"{len(volume)}. Add earlier posts, or choose a shorter bucket."
         )
     return f"No alarm in {len(volume):,} buckets."
