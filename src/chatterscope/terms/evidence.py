@@ -10,7 +10,7 @@ from chatterscope.embeddings.counts import Bucket
 from chatterscope.embeddings.vectors import unit
 from chatterscope.posts.coded import Coded, distinct, positions
 from chatterscope.posts.voices import Voices
-from chatterscope.terms.snapshots import Snapshot
+from chatterscope.terms.snapshots import MIN_POSTS, Snapshot
 
 Entry = tuple[str, ...]  # a watch term's words
 _FEWEST_ACCOUNTS = 3  # in a bucket, for one of them to be the odd one out
@@ -26,6 +26,7 @@ class Evidence:
     before: np.ndarray
     total: int
     total_before: int
+    tested: int  # the bucket's terms that are frequent enough to have risen
     watch_posts: int  # of all the bucket's posts
     entry_posts: np.ndarray  # by entry
     likeness: np.ndarray  # the cosine to the other watch terms' mean
@@ -63,6 +64,7 @@ class Evidence:
             snapshot.posts_before,
             int(snapshot.original.sum()),
             int(snapshot.history.sum()),
+            int((snapshot.posts >= MIN_POSTS).sum()),
             int(on_watch.limited()[0]),
             np.diff(by_entry.indptr),
             *_cosines(snapshot, terms, entries, own),

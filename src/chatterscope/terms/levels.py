@@ -12,6 +12,7 @@ LEVELS = ("none", "watch", "alarm")
 _RANKING_ALLOWANCE = 10  # one outlet's run of posts may rank a term, but never raises a level
 _LEAST_COMPANY = 0.15
 _LEAST_LIKENESS, _CLOSE_LIKENESS = 0.4, 0.8
+_LUCKY_TERMS = 0.05  # that may pass in a bucket, before their company is weighed
 
 
 @dataclass(frozen=True)
@@ -65,4 +66,8 @@ def levels(evidence: Evidence, bars: Bars) -> np.ndarray:
     alike = (evidence.likeness >= _CLOSE_LIKENESS) & (scores.company >= usual)
     strength = np.maximum(scores.by_company * in_company, scores.mean * alike)
     strength *= (scores.rise > bars.rise) & (evidence.with_watch.limited() >= MIN_POSTS)
-    return np.select([strength >= bars.alarm, strength >= bars.watch], [ALARM, WATCH], NONE)
+    # Among 100,000 terms, some rare one triples by luck in every bucket.
+    beyond_luck = scores.burst >= np.log10(max(evidence.tested, 1) / _LUCKY_TERMS)
+    return np.select(
+        [(strength >= bars.alarm) & beyond_luck, strength >= bars.watch], [ALARM, WATCH], NONE
+    )

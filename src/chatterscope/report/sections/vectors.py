@@ -67,7 +67,7 @@ def classifiers(results: Path) -> Section:
             "cluster-incidence",
             "Where the watch terms gather among the k-means clusters",
             [Series("ratio", clusters["ratio"].tolist(), names, "bars")],
-            "Share of the watch terms ÷ share of all terms",
+            "Times their share of all terms",
         ),
     ]
     layout = read_frame(folder / "layout.csv", ["term"])
