@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 from pathlib import Path
 
@@ -13,6 +14,7 @@ import pyarrow.parquet as pq
 import shapely
 from scipy.spatial.distance import cdist
 from sklearn.cluster import SpectralClustering
+from threadpoolctl import threadpool_limits
 
 from benchmarks import conventional
 from benchmarks.harness import (
@@ -29,7 +31,10 @@ from benchmarks.harness import (
 from chatterscope.communities.graph import Geometry, geographic
 from chatterscope.communities.scores import purity
 from chatterscope.communities.study import Method
+from chatterscope.embeddings.align import Weights, align
 from chatterscope.embeddings.counts import Bucket
+from chatterscope.embeddings.ppmi import read_matrices, write_matrices
+from chatterscope.embeddings.vocabulary import Vocabulary
 from chatterscope.hotspots.gi_star import gi_star
 from chatterscope.phrases.atlas import Atlas
 from chatterscope.phrases.corpus import AreaCorpus
@@ -98,13 +103,29 @@ def csv(folder: Path, posts: int = 3_000_000) -> None:
 
 def embeddings(folder: Path, posts: int = 4_150_000) -> None:
     build(project(folder, posts), "posts")
-    ours = timed(build, folder, "results/embeddings")
+    workflow = timed(build, folder, "results/embeddings")
     peak = max(costs[2] for costs in job_costs(folder).values())
-    buckets = [Bucket.load(path).content() for path in folder.glob("results/work/buckets/*.arrow")]
-    texts = [_sentences(bucket) for bucket in buckets]
-    task = f"{len(buckets)} buckets of {len(buckets[0].tokens) / 1e6:.1f}M tokens (workflow)"
-    theirs = timed(conventional.aligned_word2vec, texts)
-    show(task, ours.seconds, "gensim + Procrustes", theirs.seconds, f"largest job: {peak:,} MB")
+    stored = {
+        path.stem: Bucket.load(path) for path in sorted(folder.glob("results/work/buckets/*"))
+    }
+    tokens = {name: bucket.content() for name, bucket in stored.items()}
+
+    def library() -> np.ndarray:
+        def count(name: str) -> Bucket:
+            return Bucket.count(tokens[name], stored[name].accounts, 5, stop_words=[])
+
+        with threadpool_limits(1), ThreadPoolExecutor(CORES) as workers:
+            buckets = dict(zip(tokens, workers.map(count, tokens), strict=True))
+            terms = Vocabulary.choose(buckets, 15_000, threads=CORES).terms
+            write_matrices(folder, list(buckets), lambda n: buckets[n].pairs_among(terms), CORES)
+            return align(*read_matrices(folder), 100, Weights(), threads=CORES)[0]
+
+    ours = timed(library)
+    theirs = timed(conventional.aligned_word2vec, [*map(_sentences, tokens.values())])
+    size = np.mean([len(bucket.tokens) for bucket in tokens.values()])
+    task, peer = f"{len(tokens)} buckets of {size / 1e6:.1f}M tokens", "gensim + Procrustes"
+    show(f"{task} to vectors", ours.seconds, peer, theirs.seconds)
+    show("The same from Parquet (workflow)", workflow.seconds, peer, theirs.seconds, f"{peak} MB")
 
 
 def phrases(_: Path, posts: int = 200_000) -> None:

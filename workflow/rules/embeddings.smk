@@ -54,7 +54,7 @@ rule weigh_pairs:
         ppmi=directory(f"{WORK}/ppmi"),
     log:
         f"{LOGS}/weigh_pairs.log",
-    threads: 1
+    threads: 4
     resources:
         **budget(1000, 1),
     params:

@@ -6,21 +6,24 @@ from chatterscope.terms.watch import single_words
 
 
 def main(job: Job) -> None:
-    settings, paths = job.settings, {path.stem: path for path in job.inputs("buckets")}
+    settings = job.settings
+    buckets = {path.stem: Bucket.load(path) for path in job.inputs("buckets")}  # mapped, not read
     vocabulary = Vocabulary.choose(
-        lambda: ((name, Bucket.load(path)) for name, path in paths.items()),
+        buckets,
         settings["vocabulary"],
         single_words(settings["watch"], settings["segment"]),
         settings["min_count"],
         settings["seed"],
         settings["min_accounts"],
+        job.threads,
     )
     vocabulary.save(job.folder("ppmi"))
-    halves = (
-        (name, Bucket.load(paths[name]).pairs_among(vocabulary.terms))
-        for name in vocabulary.buckets
+    write_matrices(
+        job.folder("ppmi"),
+        vocabulary.buckets,
+        lambda name: buckets[name].pairs_among(vocabulary.terms),
+        job.threads,
     )
-    write_matrices(job.folder("ppmi"), halves)
 
 
 run(main)

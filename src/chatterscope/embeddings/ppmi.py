@@ -1,6 +1,9 @@
 """Positive pointwise mutual information, and the file that holds it for every bucket."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
+from operator import add
 from pathlib import Path
 
 import numpy as np
@@ -27,13 +30,21 @@ def ppmi(half: sparse.csr_array) -> sparse.csr_array:
     return upper + upper.T
 
 
-def write_matrices(folder: Path, halves: Iterable[tuple[str, sparse.csr_array]]) -> None:
+def write_matrices(
+    folder: Path, names: Sequence[str], half_of: Callable[[str], sparse.csr_array], threads: int = 1
+) -> None:
     """Save the PPMI of each named bucket's counts, and of all of them pooled."""
-    pooled = None
-    for name, half in halves:
-        _save(folder / f"{name}.arrow", ppmi(half))
-        pooled = half if pooled is None else pooled + half
-    assert pooled is not None
+
+    def weigh(name: str) -> sparse.csr_array:
+        _save(folder / f"{name}.arrow", ppmi(half := half_of(name)))
+        return half
+
+    def pool_of(some: Sequence[str]) -> sparse.csr_array:
+        return reduce(add, map(weigh, some))
+
+    shares = [names[first::threads] for first in range(min(threads, len(names)))]
+    with ThreadPoolExecutor(threads) as workers:
+        pooled = reduce(add, workers.map(pool_of, shares))
     _save(folder / f"{_POOLED}.arrow", ppmi(pooled))
 
 

@@ -1,7 +1,9 @@
 """Choose the vocabulary that all buckets share."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import compress, islice
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +18,7 @@ from chatterscope.tables.rows import flags
 WATCH_MIN_COUNT = 8
 DECOYS_PER_WATCH_TERM = 10
 _FEWEST_TERMS = 10
+_POOLED_AT_A_TIME = 20
 _FILE = "vocabulary.arrow"
 
 
@@ -29,28 +32,30 @@ class Vocabulary:
     @classmethod
     def choose(
         cls,
-        buckets: Callable[[], Iterable[tuple[str, Bucket]]],
+        buckets: Mapping[str, Bucket],
         size: int,
         watch: Sequence[str] = (),
         min_count: int = 5,
         seed: int = 0,
         min_accounts: int = 3,
+        threads: int = 1,
     ) -> "Vocabulary":
-        """`buckets` is called twice, so that only one need be in memory at a time."""
-        terms, totals = pooled_uses(bucket for _, bucket in buckets())
+        terms, totals = pooled_uses(buckets.values())
         if not len(terms):
             raise UserError("corpus: its area and dates hold no posts with words.")
         if (totals >= min_count).sum() < _FEWEST_TERMS:  # a trial on a handful of posts
             min_count = 1
         terms = terms.filter(choose_terms(terms, totals, size, watch, min_count, seed))
-        names, uses, shared = [], [], []
-        for name, bucket in buckets():
+
+        def tallies(bucket: Bucket) -> tuple[np.ndarray, np.ndarray]:
             numbers = bucket.posts.numbers(terms)
-            if (numbers >= 0).any():
-                names.append(name)
-                uses.append(np.append(bucket.uses, 0)[numbers])
-                shared.append(np.append(bucket.is_shared(min_accounts), False)[numbers])
-        return cls(terms, names, np.array(uses), np.array(shared))
+            shared = bucket.is_shared(min_accounts)
+            return np.append(bucket.uses, 0)[numbers], np.append(shared, False)[numbers]
+
+        with ThreadPoolExecutor(threads) as workers:
+            uses, shared = map(np.array, zip(*workers.map(tallies, buckets.values()), strict=True))
+        held = uses.sum(1) > 0
+        return cls(terms, list(compress(buckets, held)), uses[held], shared[held])
 
     def save(self, folder: Path) -> None:
         write_arrays(folder / _FILE, **vars(self) | {"buckets": pa.array(self.buckets)})
@@ -64,9 +69,9 @@ class Vocabulary:
 def pooled_uses(buckets: Iterable[Bucket]) -> tuple[pa.Array, np.ndarray]:
     """Every term that is no stop word, sorted, with its uses over all buckets."""
     pooled = pa.table({"term": pa.array([], pa.string()), "uses": pa.array([], pa.int64())})
-    for bucket in buckets:
-        own = pa.table({"term": bucket.terms, "uses": bucket.uses}).filter(~bucket.is_stop)
-        summed = pa.concat_tables([pooled, own]).group_by("term", use_threads=False)
+    owns = (pa.table({"term": b.terms, "uses": b.uses}).filter(~b.is_stop) for b in buckets)
+    while some := list(islice(owns, _POOLED_AT_A_TIME)):
+        summed = pa.concat_tables([pooled, *some]).group_by("term", use_threads=False)
         pooled = summed.aggregate([("uses", "sum")]).rename_columns({"uses_sum": "uses"})
     pooled = pooled.sort_by("term")
     return pooled["term"].combine_chunks(), pooled["uses"].to_numpy()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chatterscope.posts.coded import run_starts
+from chatterscope.posts.coded import run_lengths, run_starts
 
 FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
 
@@ -32,7 +32,7 @@ class Level:
         taken = discounts[:, [0, 1, 2, 3, 3, 3]].ravel()[slot]
         starts = run_starts(history)
         totals, released = np.add.reduceat(counts, starts), np.add.reduceat(taken, starts)
-        followers = np.diff(starts, append=len(keys)).astype(np.int32)
+        followers = run_lengths(starts, len(keys)).astype(np.int32)
         return cls(
             keys, counts.astype(np.int32), history[starts], totals, released, followers, discounts
         )

@@ -6,7 +6,7 @@ import numpy as np
 
 from chatterscope.phrases.corpus import AreaCorpus, most_frequent
 from chatterscope.phrases.levels import Level
-from chatterscope.posts.coded import run_starts, tally
+from chatterscope.posts.coded import run_lengths, run_starts, tally
 
 MISC = 0  # the word that stands for every word seen once or never
 POSTS_PER_ACCOUNT = 40  # times the account limit: the most that one account adds to a cell's prior
@@ -76,7 +76,7 @@ class CellModels:
         )
         del words, visit
         starts = run_starts(pairs)
-        area_bigrams = Level.of(pairs[starts], np.diff(starts, append=len(pairs)), bits, 0)
+        area_bigrams = Level.of(pairs[starts], run_lengths(starts, len(pairs)), bits, 0)
         keys, counts = tally((pairs >> bits << cell_bits | cell) << bits | pairs & last_word)
         del pairs, cell, starts
         bigrams = Level.of(keys, counts, bits, cell_bits)

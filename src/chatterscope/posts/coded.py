@@ -91,7 +91,9 @@ class Coded:
     def first_of_each_text(self) -> np.ndarray:
         """Marks one post for each distinct text, leaving out those without a word."""
         first = np.zeros(len(self), bool)
-        first[np.unique(self.text_keys(), return_index=True)[1]] = True
+        keys = self.text_keys()
+        order = np.argsort(keys)  # several times quicker than the stable sort of `np.unique`
+        first[np.minimum.reduceat(order, run_starts(keys[order]))] = True
         return first & (np.diff(self.offsets) > 0)
 
     def starts_of(self, phrase: Sequence[np.ndarray]) -> np.ndarray:
@@ -129,11 +131,21 @@ def run_starts(ordered: np.ndarray) -> np.ndarray:
     return np.flatnonzero(new)
 
 
+def run_lengths(starts: np.ndarray, total: int) -> np.ndarray:
+    lengths = np.empty_like(starts)
+    np.subtract(starts[1:], starts[:-1], out=lengths[:-1])
+    lengths[-1:] = total - starts[-1:]
+    return lengths
+
+
 def tally(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The distinct keys in order, and their counts. Sorts `keys` in place."""
+    """The distinct keys in order, and their counts. May sort `keys` in place."""
+    if keys.itemsize > 4 and len(keys) and keys.min() >= 0 and keys.max() < 2**32:
+        narrow, counts = tally(keys.astype(np.uint32))  # which sorts twice as fast
+        return narrow.astype(keys.dtype), counts
     keys.sort()
     starts = run_starts(keys)
-    return keys[starts], np.diff(starts, append=len(keys))
+    return keys[starts], run_lengths(starts, len(keys))
 
 
 def distinct(keys: np.ndarray) -> np.ndarray:
