@@ -148,16 +148,9 @@ def limits(folder: Path) -> None:
     pd.DataFrame(names[np.column_stack(people.ties.nonzero())], columns=["person", "other"]).to_csv(
         place / "ties.csv"
     )
-    for options in ({}, {"distance": "mean", "groups": 100}):
-        configure(
-            place,
-            {
-                "communities": [
-                    {"name": "all", "visits": "visits.csv", "ties": "ties.csv", **options}
-                ]
-            },
-        )
-        report(f"100,000 people, {options or 'by default'}", place, "communities")
+    community = {"name": "all", "visits": "visits.csv", "ties": "ties.csv"}
+    configure(place, {"communities": [community]})
+    report("100,000 people", place, "communities")
 
 
 SCALE = [chain, append, limits, interfaces]

@@ -33,7 +33,7 @@ rule raise_warnings:
         warnings=directory(f"{RESULTS}/warnings"),
     log:
         f"{LOGS}/raise_warnings.log",
-    threads: 1
+    threads: 4
     resources:
         **budget(800, 0.3),
     params:

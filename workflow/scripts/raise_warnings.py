@@ -1,8 +1,13 @@
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
+
+from chatterscope.embeddings.counts import Bucket
 from chatterscope.pipeline.job import Job, log, run
 from chatterscope.posts.buckets import BucketSize
 from chatterscope.terms.examples import example_texts
 from chatterscope.terms.levels import Bars
 from chatterscope.terms.outlook import warn
+from chatterscope.terms.snapshots import Snapshot
 from chatterscope.terms.trail import walk
 from chatterscope.terms.warning_files import write_outlook
 from chatterscope.terms.watch import watch_terms
@@ -12,10 +17,13 @@ def main(job: Job) -> None:
     settings, work = job.settings, job.input("trail").parent
     watch, bars = watch_terms(settings["watch"], settings["segment"]), Bars(**settings["bars"])
     outlook = warn(walk(work), watch, bars, BucketSize.parse(settings["bucket"]))
-    examples = []
-    for name, bucket, _ in walk(work):
-        rows = [row["examples"] for row in outlook.terms if row["bucket"] == name]
-        examples += example_texts(work.parent / "posts", bucket, rows)
+
+    def examples_in(step: tuple[str, Bucket, Snapshot]) -> list[list[str]]:
+        rows = [row["examples"] for row in outlook.terms if row["bucket"] == step[0]]
+        return example_texts(work.parent / "posts", step[1], rows)
+
+    with ThreadPoolExecutor(job.threads) as workers:
+        examples = list(chain.from_iterable(workers.map(examples_in, walk(work))))
     write_outlook(job.folder("warnings"), outlook, examples)
     if absent := sum(not posts for posts in outlook.watch_posts.values()):
         log.warning("%d watch term(s) never occur: see warnings/watch.csv.", absent)

@@ -11,6 +11,7 @@ from scipy.spatial.distance import cdist
 from chatterscope.errors import UserError
 
 _DENSE_PEOPLE = 500
+_RESTARTED_PEOPLE = 20_000
 _MEDOID_CANDIDATES = 200
 _REGULARISER = 0.2  # of the mean degree: keeps a stray pair from taking a group to itself
 
@@ -53,7 +54,9 @@ def spectral(
             groups, covariance_type="diag", reg_covar=1e-2, n_init=3, random_state=seed
         )
         return _by_size(mixture.fit_predict(rows))
-    labels = KMeans(groups, n_init=10, random_state=seed).fit_predict(rows)
+    labels = KMeans(
+        groups, n_init=10 if size <= _RESTARTED_PEOPLE else 1, random_state=seed
+    ).fit_predict(rows)
     return _by_size(_medoids(rows, labels) if finish == "k-medoids" else labels)
 
 
