@@ -52,12 +52,12 @@ def chain(folder: Path, posts: int = 7_000_000) -> None:
     show(task, ours.seconds, "the conventional script", theirs.seconds, stages)
 
 
-def interfaces(folder: Path) -> None:
+def interfaces(folder: Path, sizes: tuple[int, ...] = (10_000, 1_000_000)) -> None:
     """Seconds for each target in turn, so that each pays only for what it adds."""
     communities = [{"name": "friends", "area": "city"}]
     targets = "posts warnings embeddings classifiers phrases relevance hotspots communities report"
     table = {}
-    for posts in (10_000, 1_000_000, 7_000_000):
+    for posts in sizes:
         place = project(folder / str(posts), posts, communities=communities)
         seconds = {target: timed(build, place, target).seconds for target in targets.split()}
         seconds["nothing to do"] = best(build, place).seconds
