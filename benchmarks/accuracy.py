@@ -12,6 +12,12 @@ from scipy.stats import spearmanr
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.harness import WATCH, build, configure
+from chatterscope.alarms.levels import Bars
+from chatterscope.alarms.outlook import warn
+from chatterscope.alarms.trail import walk
+from chatterscope.alarms.watch import watch_terms
+from chatterscope.classifiers.features import Steps
+from chatterscope.classifiers.network import Variant, cross_validate
 from chatterscope.communities.from_tables import read_people
 from chatterscope.communities.graph import Geometry, geographic
 from chatterscope.communities.people import pair_counts
@@ -19,6 +25,7 @@ from chatterscope.communities.scores import modularity
 from chatterscope.communities.study import Method
 from chatterscope.embeddings.vectors import Vectors
 from chatterscope.hotspots.maps import Survey
+from chatterscope.movers import shifts
 from chatterscope.posts.buckets import BucketSize
 from chatterscope.posts.coded import positions
 from chatterscope.posts.store import account_numbers, month_paths
@@ -28,13 +35,6 @@ from chatterscope.space.outline import Outline
 from chatterscope.synthetic import truths
 from chatterscope.synthetic.files import write_csv
 from chatterscope.synthetic.generator import generate
-from chatterscope.terms.features import Steps
-from chatterscope.terms.levels import Bars
-from chatterscope.terms.movers import shifts
-from chatterscope.terms.network import Variant, cross_validate
-from chatterscope.terms.outlook import warn
-from chatterscope.terms.trail import walk
-from chatterscope.terms.watch import watch_terms
 
 SHORT_LIST = [
     *("virus", "outbreak", "infection", "infected", "epidemic", "disease", "illness", "fever"),

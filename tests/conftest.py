@@ -31,7 +31,7 @@ def own_demo(demo, tmp_path):
 def own_code(tmp_path):
     """A copy of the checkout to edit, and the environment that runs it."""
     home = tmp_path / "checkout"
-    for name in ("src", "workflow", "config", "profiles"):
+    for name in ("src", "workflow", "config", "profiles", "resources"):
         shutil.copytree(ROOT / name, home / name, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "Snakefile", home)
     return home / "src/chatterscope", os.environ | {"PYTHONPATH": str(home / "src")}

@@ -1,10 +1,10 @@
+from chatterscope.alarms.watch import single_words
+from chatterscope.classifiers.clusters import Clustering, incidence, layout, save_clustering
+from chatterscope.classifiers.features import Steps
+from chatterscope.classifiers.readiness import obstacle, watched_terms
 from chatterscope.embeddings.vectors import Vectors
 from chatterscope.pipeline.job import Job, run
 from chatterscope.tables.export import write_frame
-from chatterscope.terms.classifiers import obstacle, watched_terms
-from chatterscope.terms.clusters import Clustering, incidence, layout, save_clustering
-from chatterscope.terms.features import Steps
-from chatterscope.terms.watch import single_words
 
 
 def main(job: Job) -> None:

@@ -1,7 +1,7 @@
 from chatterscope.embeddings.vectors import Vectors
+from chatterscope.movers import COLUMNS, movers
 from chatterscope.pipeline.job import Job, run
 from chatterscope.tables.export import write_rows
-from chatterscope.terms.movers import COLUMNS, movers
 
 
 def main(job: Job) -> None:

@@ -1,7 +1,7 @@
 import json
 
+from chatterscope.alarms.trail import follow
 from chatterscope.pipeline.job import Job, run
-from chatterscope.terms.trail import follow
 
 
 def main(job: Job) -> None:

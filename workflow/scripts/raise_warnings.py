@@ -1,16 +1,16 @@
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 
+from chatterscope.alarms.examples import example_texts
+from chatterscope.alarms.levels import Bars
+from chatterscope.alarms.outlook import warn
+from chatterscope.alarms.snapshots import Snapshot
+from chatterscope.alarms.trail import walk
+from chatterscope.alarms.warning_files import write_outlook
+from chatterscope.alarms.watch import watch_terms
 from chatterscope.embeddings.counts import Bucket
 from chatterscope.pipeline.job import Job, log, run
 from chatterscope.posts.buckets import BucketSize
-from chatterscope.terms.examples import example_texts
-from chatterscope.terms.levels import Bars
-from chatterscope.terms.outlook import warn
-from chatterscope.terms.snapshots import Snapshot
-from chatterscope.terms.trail import walk
-from chatterscope.terms.warning_files import write_outlook
-from chatterscope.terms.watch import watch_terms
 
 
 def main(job: Job) -> None:

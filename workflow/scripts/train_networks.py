@@ -1,15 +1,15 @@
 import json
 import shutil
 
+from chatterscope.alarms.watch import single_words
+from chatterscope.classifiers import scores, transfer
+from chatterscope.classifiers.clusters import load_clustering
+from chatterscope.classifiers.features import Steps
+from chatterscope.classifiers.network import GRID, cross_validate
+from chatterscope.classifiers.readiness import obstacle, watched_terms
 from chatterscope.embeddings.vectors import Vectors
 from chatterscope.pipeline.job import Job, log, run
 from chatterscope.tables.export import write_frame, write_rows
-from chatterscope.terms import scores, transfer
-from chatterscope.terms.classifiers import obstacle, watched_terms
-from chatterscope.terms.clusters import load_clustering
-from chatterscope.terms.features import Steps
-from chatterscope.terms.network import GRID, cross_validate
-from chatterscope.terms.watch import single_words
 
 
 def main(job: Job) -> None:

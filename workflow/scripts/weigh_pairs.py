@@ -1,8 +1,8 @@
+from chatterscope.alarms.watch import single_words
 from chatterscope.embeddings.counts import Bucket
 from chatterscope.embeddings.ppmi import write_matrices
 from chatterscope.embeddings.vocabulary import Vocabulary
 from chatterscope.pipeline.job import Job, run
-from chatterscope.terms.watch import single_words
 
 
 def main(job: Job) -> None:

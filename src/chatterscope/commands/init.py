@@ -1,8 +1,8 @@
 import shlex
 from argparse import Namespace
 
-from chatterscope.commands.home import HOME
 from chatterscope.errors import UserError
+from chatterscope.home import HOME
 
 
 def main(options: Namespace) -> None:

@@ -4,8 +4,8 @@ from argparse import Namespace
 from itertools import pairwise
 from pathlib import Path
 
-from chatterscope.commands.home import HOME
 from chatterscope.config import read_config
+from chatterscope.home import HOME
 
 
 def main(options: Namespace) -> None:

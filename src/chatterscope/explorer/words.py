@@ -7,18 +7,18 @@ from urllib.parse import urlencode
 
 import pandas as pd
 
+from chatterscope.alarms.examples import example_texts
+from chatterscope.alarms.levels import Bars
+from chatterscope.alarms.outlook import ALARMS, TERMS, warn
+from chatterscope.alarms.snapshots import Snapshot
+from chatterscope.alarms.trail import walk
+from chatterscope.alarms.watch import watch_terms
 from chatterscope.embeddings.counts import Bucket
 from chatterscope.embeddings.vectors import Vectors
 from chatterscope.errors import UserError
 from chatterscope.posts.buckets import BucketSize
 from chatterscope.report.blocks import Block, Chart, Quotes, Series, Table
 from chatterscope.report.sections import warnings
-from chatterscope.terms.examples import example_texts
-from chatterscope.terms.levels import Bars
-from chatterscope.terms.outlook import ALARMS, TERMS, warn
-from chatterscope.terms.snapshots import Snapshot
-from chatterscope.terms.trail import walk
-from chatterscope.terms.watch import watch_terms
 
 _NEIGHBOURS = _POSTS = 10
 

@@ -5,6 +5,8 @@ from functools import cache
 from hashlib import blake2b
 from pathlib import Path
 
+from chatterscope.home import RESOURCES
+
 PACKAGE = Path(__file__).parent.parent
 # A job's settings reach it as values, which Snakemake tracks by themselves.
 _UNTRACKED = {PACKAGE / "settings.py"}
@@ -38,6 +40,8 @@ def _inspect(path: Path) -> tuple[bytes, frozenset[Path]]:
             # A module finds its data by `Path(__file__).with_name("...")`.
             case ast.Call(ast.Attribute(attr="with_name"), [ast.Constant(str(name))]):
                 data += [path.with_name(name), *path.with_name(name).rglob("*")]
+            case ast.BinOp(ast.Name("RESOURCES"), ast.Div(), ast.Constant(str(name))):
+                data += [RESOURCES / name, *(RESOURCES / name).rglob("*")]
             case ast.Module() | ast.ClassDef() | ast.FunctionDef():
                 if ast.get_docstring(node, clean=False) is not None:
                     del node.body[0]

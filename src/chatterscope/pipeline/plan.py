@@ -14,6 +14,7 @@ from typing import Any
 from chatterscope.dumps.discover import Source, batches, discover
 from chatterscope.dumps.key import load_key
 from chatterscope.errors import UserError
+from chatterscope.home import RESOURCES
 from chatterscope.pipeline.leftovers import remove_all_but
 from chatterscope.posts.buckets import BucketSize, days_by_bucket
 from chatterscope.relevance.typed import (
@@ -27,7 +28,7 @@ from chatterscope.tables.lists import read_list
 
 DEMO_FILES = {"posts": "demo/posts.jsonl.gz", "labels": "demo/labels.csv"}
 BRIEF = "work/brief.json"
-STARTER_LISTS = Path(__file__).parent.parent / "terms" / "starter_lists"
+STARTER_LISTS = RESOURCES / "watch_lists"
 # Folders that reruns replace.
 OUTPUT_FOLDERS = [
     "work",

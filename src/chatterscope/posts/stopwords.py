@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from chatterscope.home import RESOURCES
 from chatterscope.tables.rows import flags
 
-LISTS = Path(__file__).with_name("function_words")
+LISTS = RESOURCES / "function_words"
 # Running text is about 40% function words, and the words of other languages' lists a few percent.
 _SHARE_OF_BEST = 0.1
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from chatterscope.alarms.warning_files import EXAMPLE_COLUMNS
 from chatterscope.report.blocks import COLOURS, Block, Chart, Quotes, Section, Series, Table
 from chatterscope.tables.export import read_frame
-from chatterscope.terms.warning_files import EXAMPLE_COLUMNS
 
 GUIDE = (
     "A term alarms when it is suddenly far more common and keeps the watch terms' company, judged "

@@ -8,16 +8,16 @@ from helpers import coded
 from scipy.stats import ortho_group, spearmanr
 from sklearn.metrics import roc_auc_score
 
+from chatterscope.classifiers import scores
+from chatterscope.classifiers.features import Steps
+from chatterscope.classifiers.network import Variant, cross_validate
+from chatterscope.classifiers.transfer import rotate_onto
 from chatterscope.embeddings.align import Weights, align
 from chatterscope.embeddings.counts import Bucket, count_pairs
 from chatterscope.embeddings.ppmi import ppmi
 from chatterscope.embeddings.vectors import Vectors, unit
+from chatterscope.movers import movers, shifts
 from chatterscope.synthetic.generator import generate
-from chatterscope.terms import scores
-from chatterscope.terms.features import Steps
-from chatterscope.terms.movers import movers, shifts
-from chatterscope.terms.network import Variant, cross_validate
-from chatterscope.terms.transfer import rotate_onto
 
 SIZE, BUCKETS, POSTS = 1500, 6, 15_000
 

@@ -9,9 +9,9 @@ from scipy.spatial import KDTree
 from sklearn.cluster import KMeans
 from sklearn.metrics import pairwise_distances_argmin
 
+from chatterscope.classifiers.features import Steps, chunks
 from chatterscope.embeddings.vectors import Vectors, unit
 from chatterscope.tables.arrays import read_arrays, write_arrays
-from chatterscope.terms.features import Steps, chunks
 
 LAYOUT_SAMPLE = 3000
 KMEANS_SAMPLE = 50_000

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from xxhash import xxh3_64_hexdigest
 
+from chatterscope.alarms.snapshots import Snapshot
 from chatterscope.embeddings.counts import Bucket
-from chatterscope.terms.snapshots import Snapshot
 
 Trail = dict[str, str]  # each bucket's snapshot file, in time order
 

@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 from scipy.linalg import lstsq, svd
 
+from chatterscope.classifiers.clusters import Clustering
+from chatterscope.classifiers.features import Steps
+from chatterscope.classifiers.network import Trial, predict
+from chatterscope.classifiers.scores import fold_thresholds
 from chatterscope.embeddings.vectors import Vectors, unit
 from chatterscope.errors import UserError
 from chatterscope.posts.coded import positions
-from chatterscope.terms.clusters import Clustering
-from chatterscope.terms.features import Steps
-from chatterscope.terms.network import Trial, predict
-from chatterscope.terms.scores import fold_thresholds
 
 ANCHOR_TERMS = 5000
 

@@ -8,16 +8,16 @@ import pyarrow as pa
 import pytest
 from helpers import coded
 
+from chatterscope.alarms.levels import Bars
+from chatterscope.alarms.outlook import warn
+from chatterscope.alarms.snapshots import Snapshot, repeats_a_passage
+from chatterscope.alarms.volume import ears
+from chatterscope.alarms.watch import watch_terms
 from chatterscope.embeddings.counts import Bucket
 from chatterscope.posts.buckets import BucketSize
 from chatterscope.posts.store import account_numbers
 from chatterscope.posts.text import quotable
 from chatterscope.synthetic.generator import generate
-from chatterscope.terms.levels import Bars
-from chatterscope.terms.outlook import warn
-from chatterscope.terms.snapshots import Snapshot, repeats_a_passage
-from chatterscope.terms.volume import ears
-from chatterscope.terms.watch import watch_terms
 
 SIZE, MONTH = 4000, BucketSize(1, "month")
 WATCH = ["fever", "cough", "virus", "rash", "sore throat", "unheard of"]

@@ -36,8 +36,8 @@ class Snapshot:
     @classmethod
     def take(cls, bucket: Bucket, past: Sequence["Snapshot"], seed: int = 0) -> "Snapshot":
         # Only here, so that reading snapshots needs no compiler.
+        from chatterscope.alarms.online import DIMENSIONS, advance
         from chatterscope.embeddings.ppmi import ppmi
-        from chatterscope.terms.online import DIMENSIONS, advance
 
         original = ~repeats_a_passage(bucket.posts, COPIED_WORDS)
         posts = _posts_by_term(bucket.posts.keep_posts(original))

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from chatterscope.alarms.snapshots import MIN_POSTS, Snapshot
 from chatterscope.embeddings.counts import Bucket
 from chatterscope.embeddings.vectors import unit
 from chatterscope.posts.coded import Coded, distinct, positions
 from chatterscope.posts.voices import Voices
-from chatterscope.terms.snapshots import MIN_POSTS, Snapshot
 
 Entry = tuple[str, ...]  # a watch term's words
 _FEWEST_ACCOUNTS = 3  # in a bucket, for one of them to be the odd one out

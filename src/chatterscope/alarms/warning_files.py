@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from chatterscope.alarms.outlook import ALARMS, EXAMPLES, TERMS, VOLUME, Outlook
 from chatterscope.tables.export import write_rows
-from chatterscope.terms.outlook import ALARMS, EXAMPLES, TERMS, VOLUME, Outlook
 
 EXAMPLE_COLUMNS = [f"example_{number}" for number in range(1, EXAMPLES + 1)]
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from chatterscope.alarms.evidence import Evidence, row_of, term_holders
+from chatterscope.alarms.levels import ALARM, WATCH, Scores
+from chatterscope.alarms.snapshots import MIN_POSTS
 from chatterscope.posts.coded import Coded
-from chatterscope.terms.evidence import Evidence, row_of, term_holders
-from chatterscope.terms.levels import ALARM, WATCH, Scores
-from chatterscope.terms.snapshots import MIN_POSTS
 
 FACET_SHARE = 0.3  # of a term's posts that hold a story's marks
 _FAINT_SHARE, _FAINT_LIFT = 0.1, 2  # short posts seldom hold two of a story's words

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chatterscope.terms.evidence import Evidence
-from chatterscope.terms.snapshots import MIN_POSTS, burst
+from chatterscope.alarms.evidence import Evidence
+from chatterscope.alarms.snapshots import MIN_POSTS, burst
 
 NONE, WATCH, ALARM = range(3)
 LEVELS = ("none", "watch", "alarm")

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import expit
 from sklearn.neural_network import MLPClassifier
 
-from chatterscope.terms.features import Steps, chunks
+from chatterscope.classifiers.features import Steps, chunks
 
 LAYERS = (128, 256, 256)
 TRAINING_ROWS = 40_000  # adjacent buckets are so alike that more rows teach nothing more

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import average_precision_score, roc_auc_score
 
+from chatterscope.classifiers.network import Trial, Variant
 from chatterscope.embeddings.vectors import Vectors
 from chatterscope.stats import mcc
-from chatterscope.terms.network import Trial, Variant
 
 FIXED_THRESHOLDS = (0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9)
 _KEYS = ["model", "features", "split", "epochs", "level"]

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from chatterscope.alarms import volume
+from chatterscope.alarms.evidence import Entry, Evidence, row_of
+from chatterscope.alarms.levels import LEVELS, NONE, Bars, Scores, levels, ranking_scores
+from chatterscope.alarms.snapshots import Snapshot
+from chatterscope.alarms.stories import Stories, Verdict
 from chatterscope.embeddings.counts import Bucket
 from chatterscope.posts.buckets import BucketSize
-from chatterscope.terms import volume
-from chatterscope.terms.evidence import Entry, Evidence, row_of
-from chatterscope.terms.levels import LEVELS, NONE, Bars, Scores, levels, ranking_scores
-from chatterscope.terms.snapshots import Snapshot
-from chatterscope.terms.stories import Stories, Verdict
 
 TOP = 10
 EXAMPLES = 3

@@ -1,0 +1,1 @@
+"""Models that tell watch terms from other words by their vectors."""

@@ -1,1 +1,0 @@
-"""What the terms do over time: classifiers, movers and warnings."""
