@@ -11,8 +11,10 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
+from chatterscope.tables.damage import looks_cut, swallows_rows
 from chatterscope.tables.rows import (
     ENCODING_ADVICE,
     HEADER_SEARCH_ROWS,
@@ -34,7 +36,8 @@ from chatterscope.tables.streams import (
 
 BLOCK_BYTES = 12 << 20
 _SEPARATORS = ",\t;|"
-_SELDOM_QUOTED = "\t|"
+_VALUES_COMPARED = 1000
+_CUT_VALUE = f"{CutShort.reason}: its last value looks unfinished; if it is whole, end the line"
 _QUOTE, _LINE_END = b'"\n'
 
 
@@ -42,6 +45,7 @@ def read_delimited(member: Member, is_header: HeaderTest) -> Iterator[Rows]:
     csv.field_size_limit(MAX_RECORD_BYTES)
     header, separator, header_line = _find_header(member.head, is_header)
     line, rest, cut = 1, b"", False
+    earlier = pa.array([], pa.string())  # the last column's latest values
     try:
         for block in whole_lines(member.blocks, BLOCK_BYTES):
             if block is None:
@@ -55,6 +59,10 @@ def read_delimited(member: Member, is_header: HeaderTest) -> Iterator[Rows]:
             block = rest + block
             split = _split_regular(block, header, separator, line)
             rows, rest, line = split or _split_carefully(block, header, separator, line)
+            column = rows.columns[header_key(header[-1])]
+            earlier = pa.concat_arrays([earlier, column[-_VALUES_COMPARED:]])[-_VALUES_COMPARED:]
+            if len(column) and not rest and not block.endswith((b"\n", b'"')):
+                rows = _without_cut_row(rows, earlier, block)
             yield rows
     except CutShort:
         cut = True
@@ -62,6 +70,15 @@ def read_delimited(member: Member, is_header: HeaderTest) -> Iterator[Rows]:
     if cut and not any(reject.reason == CutShort.reason for reject in rows.rejects):
         rows.rejects.append(Reject(line, CutShort.reason))
     yield rows
+
+
+def _without_cut_row(rows: Rows, values: pa.Array, block: bytes) -> Rows:
+    """Set aside a last row that lacks its line end, if the last of `values` looks cut."""
+    *others, last = ((value or "").strip() for value in values.to_pylist())
+    if not (block.rstrip().endswith(last.encode()) and looks_cut(last, [*filter(None, others)])):
+        return rows
+    columns = {name: column[:-1] for name, column in rows.columns.items()}
+    return Rows(columns, rows.lines[:-1], [*rows.rejects, Reject(int(rows.lines[-1]), _CUT_VALUE)])
 
 
 def _find_header(head: bytes, is_header: HeaderTest) -> tuple[list[str], str, int]:
@@ -97,9 +114,6 @@ def _split_regular(
     beside_quotes = np.concatenate([data[quotes[::2] - 1], data[quotes[1::2] + 1]])
     if not np.isin(beside_quotes, [_QUOTE, _LINE_END, ord(separator)]).all():
         return None
-    multiline = len(row_ends) <= row_ends[-1]
-    if multiline and separator in _SELDOM_QUOTED:
-        return None
     end = line_ends[row_ends[-1]] + 1
     names = [str(index) for index in range(len(header))]
     try:
@@ -113,9 +127,29 @@ def _split_regular(
         )
     except pa.ArrowInvalid:
         return None
+    if len(row_ends) <= row_ends[-1]:
+        for record in _doubtful_records(block, line_ends, row_ends, separator, len(header)):
+            cells = next(csv.reader(record, delimiter=separator, skipinitialspace=True))
+            if swallows_rows(record, cells, separator, len(header)):
+                return None
     lines = line + np.concatenate([[0], row_ends[:-1] + 1])
     rows = Rows.of(header, (column.combine_chunks() for column in table.columns), lines)
     return rows, block[end:], line + int(row_ends[-1]) + 1
+
+
+def _doubtful_records(
+    block: bytes, line_ends: np.ndarray, row_ends: np.ndarray, separator: str, width: int
+) -> Iterator[list[str]]:
+    """The lines of each record that has two or more lines with the separators of a whole row."""
+    offsets = np.concatenate([[0], line_ends + 1])
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(block)]
+    lines = pa.Array.from_buffers(pa.large_string(), len(line_ends), buffers)
+    spans = np.diff(row_ends, prepend=-1)
+    record = np.repeat(np.arange(len(spans)), spans)
+    shared = np.flatnonzero(spans[record] > 1)
+    wide = shared[pc.count_substring(lines.take(shared), separator).to_numpy() >= width - 1]
+    for row in np.flatnonzero(np.bincount(record[wide]) > 1):
+        yield lines.slice(row_ends[row] + 1 - spans[row], spans[row]).to_pylist()
 
 
 def _split_carefully(
@@ -147,7 +181,7 @@ def _split_carefully(
         try:
             cells = next(reader)
             end = origin + reader.line_num
-            if end > start + 1 and separator in _SELDOM_QUOTED and all(map(full, lines[start:end])):
+            if end > start + 1 and swallows_rows(lines[start:end], cells, separator, width):
                 raise csv.Error("two stray quotes, rows apart")
         except csv.Error as error:
             if "end of data" in str(error):
