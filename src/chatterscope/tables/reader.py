@@ -57,6 +57,13 @@ def read_table(path: Path, required: Headers, optional: Headers | None = None) -
     return pa.concat_tables(parts).combine_chunks()
 
 
+def read_sheets(path: Path) -> list[list[list[str]]]:
+    """Every cell of a small workbook as text, by sheet and row."""
+    with _explained(path, "any names"):
+        sheets = [sheet for member in members(path) for sheet in _sheets(member)]
+    return [[[*map(_cell_text, row)] for row in sheet] for sheet in sheets]
+
+
 def read_rows(member: Member, is_header: HeaderTest) -> Iterator[Rows]:
     """A table of any size and kind, slice by slice."""
     if member.kind == "parquet":
@@ -130,29 +137,32 @@ def _as_text(column: pa.Array) -> pa.Array:
 
 def _workbook_rows(member: Member, is_header: HeaderTest) -> Iterator[Rows]:
     """Every sheet that has the header. Lines are the spreadsheet's row numbers."""
-    from python_calamine import CalamineError, CalamineWorkbook
-
     seen: list[list[str]] = []
     found = False
+    for sheet in _sheets(member):
+        for number, row in enumerate(sheet[:HEADER_SEARCH_ROWS], 1):
+            seen.append(header := [_cell_text(cell) for cell in row])
+            if is_header([header_key(cell) for cell in header]):
+                found = True
+                for first in range(number, len(sheet) + 1, BATCH_ROWS):
+                    cells = [[*map(_cell_text, r)] for r in sheet[first : first + BATCH_ROWS]]
+                    yield Rows.of_cells(header, cells, range(first + 1, first + 1 + len(cells)))
+                break
+    if not found:
+        raise NoHeader(seen)
+
+
+def _sheets(member: Member) -> Iterator[list[list[Any]]]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
     try:
         with member.seekable() as file:
             workbook = CalamineWorkbook.from_filelike(file)
         for name in workbook.sheet_names:
-            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(
-                skip_empty_area=False
-            )
-            for number, row in enumerate(sheet[:HEADER_SEARCH_ROWS], 1):
-                seen.append(header := [_cell_text(cell) for cell in row])
-                if is_header([header_key(cell) for cell in header]):
-                    found = True
-                    for first in range(number, len(sheet) + 1, BATCH_ROWS):
-                        cells = [[*map(_cell_text, r)] for r in sheet[first : first + BATCH_ROWS]]
-                        yield Rows.of_cells(header, cells, range(first + 1, first + 1 + len(cells)))
-                    break
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+            yield sheet.to_python(skip_empty_area=False)
     except CalamineError as error:
         raise Unreadable(f"it is not a workbook that can be opened ({error})") from None
-    if not found:
-        raise NoHeader(seen)
 
 
 def _cell_text(cell: Any) -> str:
