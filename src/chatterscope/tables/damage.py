@@ -17,25 +17,26 @@ def swallows_rows(lines: Sequence[str], cells: Sequence[str], separator: str, wi
     """
     split = [line.rstrip("\n").split(separator) for line in lines if line.strip()]
     wide = [row for row in split if len(row) >= min(width, len(cells))]
-    if len(wide) < max(2, len(split) / 2):
+    enough = max(2, len(split) / 2)
+    if len(wide) < enough:
         return False
     all_full = all(len(row) == width for row in split)
     if all_full and separator in _SELDOM_IN_PROSE:
         return True
     # Separators in the text shift the cells after it, so those are counted from the end.
     broken = next((place for place, cell in enumerate(cells) if "\n" in cell), 0)
-    landmarks = {
-        place if place < broken else place - len(cells): _outline(cell)
+    landmarks = [
+        place if place < broken else place - len(cells)
         for place, cell in enumerate(cells[:width])
-        if "\n" not in cell and _LANDMARK.match(cell) and len(cells) - place <= width
-    }
+        if "\n" not in cell and len(cells) - place <= width and _LANDMARK.match(cell)
+    ]
     if not landmarks:  # in prose, a space follows the comma
         return all_full and not any(cell.startswith(" ") for row in split for cell in row)
-    rows = max(
-        sum(bool(_LANDMARK.match(row[place])) and _outline(row[place]) == form for row in wide)
-        for place, form in landmarks.items()
-    )
-    return rows >= max(2, len(split) / 2)
+    for place in landmarks:
+        found = [row[place] for row in wide if _LANDMARK.match(row[place])]
+        if len(found) >= enough and [*map(_outline, found)].count(_outline(cells[place])) >= enough:
+            return True
+    return False
 
 
 def looks_cut(value: str, others: Sequence[str]) -> bool:
