@@ -178,3 +178,9 @@ def test_languages_by_label_or_else_by_detector(tmp_path):
         tweet(1, text=english), tweet(2, text=turkish), tweet(3, text=english, lang="tr")
     )
     assert [post["id"] for post in read(tmp_path / "a", content, languages=["tr"])[0]] == ["2", "3"]
+
+
+@pytest.mark.parametrize("text", ["ok", "jaja sí", "😷 @ann http://t.co/x #grippe", ""])
+def test_a_post_too_short_to_tell_is_kept(tmp_path, text):
+    [post], _ = read(tmp_path / "a", lines(tweet(text=text)), languages=["tr"])
+    assert post["lang"] is None
