@@ -6,18 +6,40 @@ from hashlib import blake2b
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import regex
 
+from chatterscope.dumps.formats.mentions import HANDLE_END, MASK
 from chatterscope.posts.coded import distinct
-from chatterscope.posts.text import EMAIL, MENTION
+from chatterscope.posts.patterns import (
+    BARE_HANDLE,
+    BEFORE_EMAIL,
+    EMAIL,
+    MENTION,
+    SPELT_EMAIL,
+    SPELT_EMAIL_SIGN,
+)
 from chatterscope.tables.rows import changed_where, flags
 
-MASK = "@user"
-_PROFILE_LINK = r"\b(twitter\.com|x\.com|bsky\.app/profile|reddit\.com/u(?:ser)?)/[\w.:-]+"
+_BARE_SIGN = r"u/|(?i:\.(?:bsky|brid|blacksky)\.)"
+# What is replaced before the handles are: a cheap sign of it, its pattern, and what stands instead.
+_REWRITES = [
+    (
+        r"(?:(?:twitter|x)\.com|reddit\.com/u(?:ser)?|/profile)/",
+        r"\b(twitter\.com|x\.com|bsky\.app/profile|reddit\.com/u(?:ser)?)/[\w.:-]+",
+        r"\1/user",
+    ),
+    ("＠", "＠", "@"),
+    (r"[^\s@]@[^\s@.]+\.[^\s.]", rf"(^|{BEFORE_EMAIL}){EMAIL}", r"\1(e-mail)"),
+    (SPELT_EMAIL_SIGN, rf"(^|{BEFORE_EMAIL}){SPELT_EMAIL}", r"\1(e-mail)"),
+]
+_FEW_BYTES = 50_000
+_ASCII_MEMBERS = {r"\pL": "A-Za-z", r"\pM": "", r"\pN": "0-9"}
+_ANY_SIGN = "|".join([_BARE_SIGN, *(sign for sign, _, _ in _REWRITES)])
 # Words of the press in the supported languages. Short ones count only as words of their own.
 _NEWS = (
     r"(?i:news(?:$|[^o])|haber(?:$|[^dm])|gazet|noticias|notizie|nachrichten|nieuws|nyheter|zeitung"
     r"|новости|breaking(?:$|[^b])|son_?dakika|reuters|tribune|headlines)"
-    r"|(?i:(?:^|[^\pL])(?:tv|fm|radio|radyo|press|ajans\pL*|bbc|cnn|nbc|cbs|npr)(?:$|[^\pL]))"
+    r"|(?i:(?:^|[^\pL])(?:tv|fm|radio|radyo|press|ajans[\pL]*|bbc|cnn|nbc|cbs|npr)(?:$|[^\pL]))"
     r"|[a-z\d](?:TV|FM|Radio|Press)$|^(?i:bbc|cnn|nbc|cbs|nytimes)"
 )
 
@@ -40,14 +62,14 @@ class Pseudonyms:
 
 def looks_like_news(names: pa.Array) -> np.ndarray:
     coded = pc.dictionary_encode(names)
-    return flags(pc.match_substring_regex(coded.dictionary, _NEWS).take(coded.indices))
+    found = pc.match_substring_regex(coded.dictionary, _narrowed(_NEWS, coded.dictionary))
+    return flags(found.take(coded.indices))
 
 
 def mask_mentions(texts: pa.Array) -> tuple[pa.Array, pa.ListArray]:
     """The texts without handles or e-mail addresses, and the handles that each one held."""
-    texts = _replaced(texts, r"(?:\.com|/profile)/", _PROFILE_LINK, r"\1/user")
-    texts = _replaced(texts, "＠", "＠", "@")
-    texts = _replaced(texts, r"\w@[\w-]+\.\w", rf"(^|[^@\w.+-]){EMAIL}", r"\1(e-mail)")
+    unusual = pc.match_substring_regex(texts, _ANY_SIGN)
+    texts = changed_where(texts, unusual, _rewritten)
     # Marked and then split, a text alternates between its own words and a handle.
     marked = _replaced(texts, "@", MENTION, "\0\\0\0")
     parts = pc.split_pattern(marked, "\0")
@@ -57,7 +79,12 @@ def mask_mentions(texts: pa.Array) -> tuple[pa.Array, pa.ListArray]:
     handle_offsets = ((offsets - np.arange(len(offsets))) // 2).astype(np.int32)
     masked = pa.ListArray.from_arrays(parts.offsets, pc.if_else(is_handle, MASK, parts.values))
     handles = pa.ListArray.from_arrays(handle_offsets, parts.values.filter(is_handle))
-    return pc.binary_join(masked, ""), handles
+    return changed_where(pc.binary_join(masked, ""), unusual, _without_bare_handles), handles
+
+
+def mask_marked(texts: pa.Array) -> pa.Array:
+    """Mask texts in which a format has marked its own mentions, and may have missed others."""
+    return pc.replace_substring(mask_mentions(texts)[0], HANDLE_END, "")
 
 
 def distinct_ties(ties: pa.ListArray, reply_to: pa.Array) -> pa.ListArray:
@@ -70,9 +97,32 @@ def distinct_ties(ties: pa.ListArray, reply_to: pa.Array) -> pa.ListArray:
     return pa.ListArray.from_arrays(offsets, accounts.dictionary.take(pairs & 0xFFFFFFFF))
 
 
+def _rewritten(texts: pa.Array) -> pa.Array:
+    for sign, pattern, replacement in _REWRITES:
+        texts = _replaced(texts, sign, pattern, replacement)
+    return texts
+
+
+def _without_bare_handles(texts: pa.Array) -> pa.Array:
+    return _replaced(texts, _BARE_SIGN, rf"(^|[^\w/.À-ɏ-]){BARE_HANDLE}", rf"\1{MASK}")
+
+
 def _replaced(texts: pa.Array, sign: str, pattern: str, replacement: str) -> pa.Array:
     return changed_where(
         texts,
         pc.match_substring_regex(texts, sign),
-        lambda subset: pc.replace_substring_regex(subset, pattern, replacement),
+        lambda subset: pc.replace_substring_regex(subset, _narrowed(pattern, subset), replacement),
     )
+
+
+def _narrowed(pattern: str, texts: pa.Array) -> str:
+    """The pattern with its bracketed Unicode classes cut down to the characters in a few `texts`.
+
+    Arrow compiles a pattern at each call, and whole classes cost more than a small file's posts.
+    """
+    if texts.nbytes > _FEW_BYTES:
+        return pattern
+    present = "".join(sorted(c for c in set("".join(texts.drop_null().to_pylist())) if c > "\x7f"))
+    for name, members in _ASCII_MEMBERS.items():
+        pattern = pattern.replace(name, members + "".join(regex.findall(name, present)))
+    return pattern

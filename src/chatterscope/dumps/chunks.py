@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePath
 from typing import Any
 
+import msgspec
 import pyarrow as pa
 
 from chatterscope.dumps.columns import find_columns, holds_posts, posts_of_rows
 from chatterscope.dumps.discover import Source, is_hidden
-from chatterscope.dumps.formats.base import Post
+from chatterscope.dumps.extras import extras_of_record, with_extras
+from chatterscope.dumps.formats.base import Id, Post
+from chatterscope.dumps.formats.mastodon import StreamEvent
 from chatterscope.dumps.formats.registry import Formats
 from chatterscope.dumps.raw import Chunk, raw_table
 from chatterscope.errors import UserError
@@ -21,6 +25,7 @@ from chatterscope.tables.streams import CutShort, Member, Unreadable, members
 
 CHUNK_POSTS = 50_000
 CHUNK_BYTES = 256 << 20
+_ALIASES_KEPT = 500_000
 _FLAT_COST = 30  # a parsed record takes about this many times its bytes
 _JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 _PACKED_SUFFIXES = {".gz", ".bz2", ".xz", ".zst", ".zip", ".tar", ".tgz"}
@@ -31,12 +36,14 @@ _DATE = re.compile(
 )
 
 
-def read_chunks(source: Source, on_read: Callable[[bytes], object] = len) -> Iterator[Chunk]:
+def read_chunks(
+    source: Source, on_read: Callable[[bytes], object] = len, extras: Sequence[str] = ()
+) -> Iterator[Chunk]:
     name, cut_reported = source.path, False
     try:
         for member in members(Path(source.path), source.encoding, on_read):
             name, cut_reported = member.name, False
-            for chunk in _member_chunks(member, source):
+            for chunk in _member_chunks(member, source, extras):
                 cut_reported |= any(reject.reason == CutShort.reason for reject in chunk.rejects)
                 yield chunk
     except CutShort:
@@ -48,7 +55,7 @@ def read_chunks(source: Source, on_read: Callable[[bytes], object] = len) -> Ite
         yield Chunk(name, skipped="not a dump")
 
 
-def _member_chunks(member: Member, source: Source) -> Iterator[Chunk]:
+def _member_chunks(member: Member, source: Source, extras: Sequence[str]) -> Iterator[Chunk]:
     inside_archive = member.name != source.path
     expected, suffix = source.named and not inside_archive, _suffix(member.name)
     if inside_archive and is_hidden(PurePath(member.name.removeprefix(source.path))):
@@ -64,10 +71,10 @@ def _member_chunks(member: Member, source: Source) -> Iterator[Chunk]:
         return
     try:
         if member.kind == "text" and json_records.is_json(member.head):
-            yield from _json_chunks(member, source.columns)
+            yield from _json_chunks(member, source.columns, extras)
         else:
             for rows in read_rows(member, partial(holds_posts, chosen=source.columns)):
-                yield Chunk(member.name, posts_of_rows(rows, source.columns), rows.rejects)
+                yield Chunk(member.name, posts_of_rows(rows, source.columns, extras), rows.rejects)
     except NoHeader as error:
         if suffix in _JSON_SUFFIXES and not member.head.lstrip().startswith((b"{", b"[")):
             raise Unreadable(f"it is not JSON; {error}") from None
@@ -108,13 +115,18 @@ def _resembles_posts(rows: Sequence[Sequence[str]], tabular: bool) -> bool:
     return bool(wordy) or ("text" in find_columns(keys, {}) and "label" not in keys)
 
 
-def _json_chunks(member: Member, chosen: Mapping[str, str]) -> Iterator[Chunk]:
-    reader = _JsonReader(member.name, chosen)
+def _json_chunks(
+    member: Member, chosen: Mapping[str, str], extras: Sequence[str]
+) -> Iterator[Chunk]:
+    reader = _JsonReader(member.name, chosen, extras)
     for records, rejects in json_records.records(member):
         reader.chunk.rejects += rejects
         for line, record in records:
             reader.add(line, record)
-        if len(reader.posts) >= CHUNK_POSTS or reader.size >= CHUNK_BYTES:
+        if (
+            len(reader.posts) + len(reader.formats.deletions) >= CHUNK_POSTS
+            or reader.size >= CHUNK_BYTES
+        ):
             yield reader.flush()
     yield reader.flush()
 
@@ -122,8 +134,10 @@ def _json_chunks(member: Member, chosen: Mapping[str, str]) -> Iterator[Chunk]:
 class _JsonReader:
     """Sorts records into a platform's posts, notices, flat rows and rejects."""
 
-    def __init__(self, name: str, chosen: Mapping[str, str]) -> None:
+    def __init__(self, name: str, chosen: Mapping[str, str], extras: Sequence[str]) -> None:
         self.chosen = chosen
+        self.extras = extras
+        self.aliases: dict[Id | None, Id | None] = {}
         self.formats = Formats()
         self.any_posts = False
         self._start(name)
@@ -132,6 +146,7 @@ class _JsonReader:
         self.chunk = Chunk(name)
         self.posts: list[Post] = []
         self.lines: list[int] = []
+        self.extra_values: list[list[str | None]] = []
         self.flat: list[dict[str, Any]] = []
         self.flat_lines: list[int] = []
         self.size = 0
@@ -139,7 +154,7 @@ class _JsonReader:
     def add(self, line: int, record: bytes) -> None:
         self.size += len(record)
         if (posts := self.formats.decode(record)) is not None:
-            self._keep(line, posts)
+            self._keep(line, posts, record)
             return
         self.size += _FLAT_COST * len(record)
         try:
@@ -158,7 +173,7 @@ class _JsonReader:
         elif self.chosen and all(name.split(".")[0] in record for name in self.chosen.values()):
             self._keep_flat(line, record)
         elif (posts := self.formats.convert(record)) is not None:
-            self._keep(line, posts)
+            self._keep(line, posts, record)
         elif wrapped := self._wrapped(record):
             self._add_parsed(line, wrapped)
         elif self.formats.seen:
@@ -173,10 +188,13 @@ class _JsonReader:
                 return record[name]
         return None
 
-    def _keep(self, line: int, posts: Sequence[Post]) -> None:
+    def _keep(self, line: int, posts: Sequence[Post], record: Any) -> None:
         self.posts += posts
         self.lines += [line] * len(posts)
         self.chunk.notices += not posts
+        if self.extras and posts:
+            parsed = _parsed(record) if isinstance(record, bytes) else record
+            self.extra_values += extras_of_record(parsed, len(posts), self.extras)
 
     def _keep_flat(self, line: int, record: dict[str, Any]) -> None:
         self.flat.append(record)
@@ -184,12 +202,21 @@ class _JsonReader:
 
     def flush(self) -> Chunk:
         chunk = self.chunk
-        chunk.posts = _posts_table(self.posts, self.lines)
+        extras = [
+            pa.array([values[place] for values in self.extra_values], pa.string())
+            for place in range(len(self.extras))
+        ]
+        chunk.posts = with_extras(_posts_table(self.posts, self.lines), self.extras, extras)
+        chunk.deletions, self.formats.deletions = self.formats.deletions, []
+        if StreamEvent in self.formats.seen:
+            self._resolve_aliases()
         self.any_posts |= bool(self.formats.seen)
         if self.flat:
             rows = json_records.flat_rows(self.flat, self.flat_lines)
             if holds_posts(list(rows.columns), self.chosen):
-                chunk.posts = pa.concat_tables([posts_of_rows(rows, self.chosen), chunk.posts])
+                chunk.posts = pa.concat_tables(
+                    [posts_of_rows(rows, self.chosen, self.extras), chunk.posts]
+                )
                 self.any_posts = True
             elif self.any_posts:
                 chunk.rejects += [Reject(line, "not a post") for line in self.flat_lines]
@@ -197,6 +224,22 @@ class _JsonReader:
                 raise NoHeader(_first_rows(rows))
         self._start(chunk.member)
         return chunk
+
+    def _resolve_aliases(self) -> None:
+        """Give a deletion the id of the post that it names, if that came lately in this file."""
+        self.aliases.update((post.alias, post.id) for post in self.posts if post.alias)
+        for deletion in self.chunk.deletions:
+            deletion.id = self.aliases.get(deletion.id, deletion.id)
+        self.aliases = dict(list(self.aliases.items())[-_ALIASES_KEPT:])
+
+
+def _parsed(record: bytes) -> Any:
+    try:
+        return msgspec.json.decode(record)
+    except (ValueError, RecursionError):  # in a field that the format itself skips
+        with suppress(ValueError):
+            return json_records.parse(record)
+        return {}
 
 
 def _first_rows(rows: Rows) -> list[list[str]]:
@@ -213,6 +256,8 @@ def _posts_table(posts: list[Post], lines: list[int]) -> pa.Table:
         time=[post.time or None for post in posts],
         server_time=[post.server_time for post in posts],
         text=[post.text for post in posts],
+        marked=[post.marked for post in posts],
+        private=[post.private for post in posts],
         author=[None if post.author is None else str(post.author) for post in posts],
         handle=[post.handle for post in posts],
         name=[post.name for post in posts],

@@ -11,7 +11,10 @@ import pyarrow.compute as pc
 from xxhash import xxh3_64_intdigest
 
 from chatterscope.dumps import accounts, languages
-from chatterscope.posts.text import UNSPACED, unescape
+from chatterscope.dumps.extras import EXTRA
+from chatterscope.dumps.formats.base import Deletion
+from chatterscope.dumps.raw import DELETIONS
+from chatterscope.posts.text import unescape
 from chatterscope.tables.numbers import parse_numbers
 from chatterscope.tables.rows import Reject, changed_where, flags, null_where
 from chatterscope.tables.times import UNREADABLE, DateOrder, parse_times
@@ -20,6 +23,7 @@ MAX_TEXT_BYTES = 200_000
 BAD_TIME = "unreadable time"
 ROUNDED_IDS = "ids were rounded by a spreadsheet, so those posts got new ids"
 BAD_POINTS = "points are unreadable or off the globe, so those posts have none"
+NOT_PUBLIC = "posts were not public (followers-only, direct or protected), so were filtered out"
 
 _EARLIEST = int(datetime(1971, 1, 1, tzinfo=UTC).timestamp())  # 1970 is a missing time's zero
 _PLATFORM_ID_LENGTH = 12
@@ -36,6 +40,7 @@ class Cleaning:
     news: Sequence[str] = ()
     not_news: Sequence[str] = ()
     exclude: Sequence[str] = ()
+    keep_columns: Sequence[str] = ()
 
 
 def clean(
@@ -49,8 +54,11 @@ def clean(
     seconds = _times(posts, timezone, order)
     rejects, sound = _rejects(posts, seconds)
     posts = posts.drop_columns(["time", "server_time"]).append_column("seconds", pa.array(seconds))
+    private = sound & flags(posts["private"])
+    sound &= ~private
     reposts = sound & flags(posts["repost"]) & (not cleaning.keep_reposts)
     counts = Counter(reposts=int(reposts.sum()))
+    counts[NOT_PUBLIC] = int(private.sum())
     posts = _subset(posts, sound & ~reposts)
 
     pseudonyms = accounts.Pseudonyms(cleaning.key)
@@ -59,12 +67,16 @@ def clean(
     author = pseudonyms(identity) if posts["author"].null_count < len(posts) else handle
 
     def listed(names: Sequence[str]) -> np.ndarray:
+        if not names:
+            return np.zeros(len(posts), bool)
         known = pseudonyms(names)
         return flags(pc.or_(pc.is_in(author, known), pc.is_in(handle, known)))
 
-    text = unescape(posts["text"])
-    text = changed_where(text, pc.match_substring_regex(text, r"\x00"), _without_nul)
+    text = _plain(posts["text"])
     masked, mentioned = accounts.mask_mentions(text)
+    if posts["marked"].null_count < len(posts):
+        better = accounts.mask_marked(_plain(posts["marked"].drop_null()))
+        masked = pc.replace_with_mask(masked, posts["marked"].is_valid(), better)
     ties = accounts.distinct_ties(pc.coalesce(posts["ties"], mentioned), posts["reply_to"])
     news = accounts.looks_like_news(posts["handle"]) | accounts.looks_like_news(posts["name"])
     lang, wanted = _languages(posts["lang"], text, cleaning.languages)
@@ -86,12 +98,31 @@ def clean(
             "lon": lon,
             "box": posts["box"],
             "ties": pa.ListArray.from_arrays(ties.offsets, pseudonyms(ties.values)),
-            "unspaced": pc.match_substring_regex(masked, UNSPACED + "{3}"),
+            **{name: posts[name] for name in posts.schema.names if name.startswith(EXTRA)},
         }
     )
     wanted &= ~listed(cleaning.exclude)
-    counts["filtered"] = int((~wanted).sum())
+    counts["filtered"] = int((~wanted).sum()) + counts[NOT_PUBLIC]
     return _subset(cleaned, wanted), rejects, counts
+
+
+def clean_deletions(deletions: Sequence[Deletion], cleaning: Cleaning) -> pa.Table:
+    """The `DELETIONS` table, with ids and accounts spelt as `clean` spells them."""
+
+    def column(name: str) -> pa.Array:
+        values = (getattr(deletion, name) for deletion in deletions)
+        return pa.array([str(value) if value else None for value in values], pa.string())
+
+    # Any order will do, as no platform writes a date that needs one.
+    seconds = np.maximum(parse_times(column("time"), order="day-first"), 0)
+    authors = accounts.Pseudonyms(cleaning.key)(column("author"))
+    restored = [deletion.restored for deletion in deletions]
+    return pa.table([column("id"), authors, seconds, restored], schema=DELETIONS)
+
+
+def _plain(texts: pa.Array) -> pa.Array:
+    texts = unescape(texts)
+    return changed_where(texts, pc.match_substring_regex(texts, r"\x00"), _without_nul)
 
 
 def _subset(posts: pa.RecordBatch, keep: np.ndarray) -> pa.RecordBatch:

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import reduce
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from chatterscope.dumps.extras import extras_of_rows, with_extras
 from chatterscope.dumps.raw import raw_table
 from chatterscope.tables.numbers import NUMBER, without_missing
 from chatterscope.tables.reader import find_column
@@ -47,6 +49,14 @@ _MENTIONS = {
     "mentioned_ids": r"(\d+)",
     "entities_str": r'"screen_name":"\w+","name":"[^{}]*?","id":(\d+)',  # TAGS
 }
+# Posts that are not public: the header, and the values that say so.
+_PRIVATE = {
+    "visibility": ["private", "direct"],
+    "reblog.visibility": ["private", "direct"],
+    **{
+        header: ["true", "t", "1"] for header in ("protected", "user.protected", "author.protected")
+    },
+}
 _BOXES = ["geo.geo.bbox", "bbox_coords", "place_coordinates"]
 _CLOCK_ONLY = r"^\d\d?[:.]\d\d([:.]\d\d)?[^-/]*([-+]\d\d:?\d\d)?$"
 
@@ -67,7 +77,7 @@ def holds_posts(keys: Sequence[str], chosen: Mapping[str, str]) -> bool:
     return {"text", "time"} <= find_columns(keys, chosen).keys()
 
 
-def posts_of_rows(rows: Rows, chosen: Mapping[str, str]) -> pa.Table:
+def posts_of_rows(rows: Rows, chosen: Mapping[str, str], extras: Sequence[str] = ()) -> pa.Table:
     """The rows in the `RAW` schema, without the empty ones and without repeats of the header."""
     found = find_columns(list(rows.columns), chosen)
     cells = {field: rows.cells(key) for field, key in found.items()}
@@ -83,7 +93,9 @@ def posts_of_rows(rows: Rows, chosen: Mapping[str, str]) -> pa.Table:
             cells[field] = pc.replace_substring_regex(cells[field], r"^x(\d+)$", r"\1")
     if not {"lat", "lon"} <= cells.keys():
         cells["lat"], cells["lon"] = _point(rows)
+    cells["private"] = _is_private(rows)
     posts = raw_table(len(rows.lines), line=rows.lines, ties=_ties(rows), box=_box(rows), **cells)
+    posts = with_extras(posts, extras, extras_of_rows(rows, extras))
     dropped = rows.blank(flags(cells["time"].is_null())) | flags(repeated_header)
     return posts.filter(~dropped) if dropped.any() else posts
 
@@ -138,6 +150,15 @@ def _is_repost(rows: Rows, marks: pa.Array | None, text: pa.Array) -> pa.Array:
     if _is_twint(rows) and "retweet" in rows.columns:
         return pc.equal(pc.ascii_lower(rows.cells("retweet")), "true").fill_null(False)
     return pc.starts_with(text, "RT @").fill_null(False)
+
+
+def _is_private(rows: Rows) -> pa.Array | None:
+    marks = [
+        pc.is_in(pc.ascii_lower(cells), pa.array(values))
+        for header, values in _PRIVATE.items()
+        if (cells := _optional(rows, header)) is not None
+    ]
+    return reduce(pc.or_, marks) if marks else None
 
 
 def _is_twint(rows: Rows) -> bool:

@@ -10,7 +10,15 @@ from typing import TypeVar
 import pyarrow as pa
 
 from chatterscope.dumps.chunks import read_chunks
-from chatterscope.dumps.clean import BAD_POINTS, BAD_TIME, ROUNDED_IDS, Cleaning, clean
+from chatterscope.dumps.clean import (
+    BAD_POINTS,
+    BAD_TIME,
+    NOT_PUBLIC,
+    ROUNDED_IDS,
+    Cleaning,
+    clean,
+    clean_deletions,
+)
 from chatterscope.dumps.discover import Source
 from chatterscope.errors import UserError
 from chatterscope.tables.rows import ENCODING_ADVICE, NOT_UTF8, Reject
@@ -45,7 +53,8 @@ class Tally:
         self.rejects += [(member, *reject) for reject in sorted(rejects)[:room]]
 
     def notes(self) -> list[str]:
-        notes = [f"{self.counts[n]:,} {n}" for n in (ROUNDED_IDS, BAD_POINTS) if self.counts[n]]
+        kinds = (ROUNDED_IDS, BAD_POINTS, NOT_PUBLIC)
+        notes = [f"{self.counts[kind]:,} {kind}" for kind in kinds if self.counts[kind]]
         return notes + ["the file is cut short or damaged"] * bool(self.reasons[CutShort.reason])
 
 
@@ -55,20 +64,26 @@ def read_dump(
     tally: Tally,
     on_read: Callable[[int], object] = int,
     threads: int = 1,
+    on_deletions: Callable[[pa.Table], object] | None = None,
 ) -> Iterator[pa.RecordBatch]:
-    """A dump's cleaned posts, duplicates still among them. Fills `tally` on the way."""
+    """A dump's cleaned posts, duplicates still among them. Fills `tally` on the way.
+
+    Deletions are not applied, as they reach across files: `on_deletions` gets them as `DELETIONS`.
+    """
     order, checksum = source.dates, sha256()
 
     def hear(block: bytes) -> None:
         checksum.update(block)
         on_read(len(block))
 
-    chunks = read_chunks(source, hear)
+    chunks = read_chunks(source, hear, list(dict.fromkeys(cleaning.keep_columns)))
     for chunk in ahead(chunks) if threads > 1 else chunks:
         if chunk.skipped:
             tally.skipped.append((chunk.member, chunk.skipped))
         tally.counts["records"] += len(chunk.posts) + len(chunk.rejects) + chunk.notices
         tally.counts["notices"] += chunk.notices
+        if chunk.deletions and on_deletions:
+            on_deletions(clean_deletions(chunk.deletions, cleaning))
         if len(chunk.posts):
             try:
                 posts, rejects, counts = clean(chunk.posts, cleaning, source.timezone, order)

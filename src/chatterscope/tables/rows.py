@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -80,6 +81,7 @@ class Rows:
         return blank
 
 
+@lru_cache(maxsize=4096)
 def header_key(name: str) -> str:
     """`Created At`, `created_at` and `createdAt` are one header."""
     return re.sub(r"[\W_]", "", name.casefold())

@@ -23,6 +23,16 @@ class Post(Struct, gc=False):
     point: Sequence[Number] | None = None  # lon, lat
     box: Box | None = None
     server_time: str | None = None  # stands in for a `time` that the author's device got wrong
+    private: bool = False  # meant for followers or addressees only
+    marked: str | None = None  # `text` with the platform's own mentions marked, if that adds any
+    alias: str | None = None  # what a deletion calls this post, if not `id`
+
+
+class Deletion(Struct, gc=False):
+    id: Id | None  # None for all of an account
+    author: Id | None = None
+    time: Id | None = None
+    restored: bool = False
 
 
 class Part(Struct, gc=False):
@@ -34,6 +44,10 @@ class Record(Part):
 
     def posts(self) -> Sequence[Post]:
         """The posts in this record. A record without any is a notice."""
+        return ()
+
+    def deletions(self) -> Sequence[Deletion]:
+        """What a notice withdraws or restores."""
         return ()
 
 

@@ -2,8 +2,11 @@
 
 from typing import Literal
 
-from chatterscope.dumps.formats.base import Part, Post, Record
+from chatterscope.dumps.formats.base import Deletion, Part, Post, Record
+from chatterscope.dumps.formats.mentions import marked_bytes
 
+_POSTS = "app.bsky.feed.post"
+_SERVER_TROUBLE = ("desynchronized", "throttled")  # inactive, but nothing was withdrawn
 _KEY_DIGITS = "234567abcdefghijklmnopqrstuvwxyz"
 
 
@@ -19,8 +22,14 @@ class Feature(Part):
     did: str | None = None
 
 
+class Span(Part, rename="camel"):
+    byte_start: int | None = None
+    byte_end: int | None = None
+
+
 class Facet(Part):
     features: list[Feature] = []
+    index: Span | None = None
 
 
 class Target(Part):
@@ -40,6 +49,7 @@ class Content(Part, rename="camel"):
 
     def post(self, uri: str, author: "Author", server_time: str | None) -> Post:
         ties = [item.did for facet in self.facets or () for item in facet.features if item.did]
+        marked = marked_bytes(self.text, self.mention_spans()) if ties else None
         if self.reply:
             ties.append(self.reply.parent.uri.removeprefix("at://").partition("/")[0])
         return Post(
@@ -52,7 +62,15 @@ class Content(Part, rename="camel"):
             self.langs[0] if self.langs else None,
             ties=ties,
             server_time=server_time,
+            marked=marked,
         )
+
+    def mention_spans(self) -> list[tuple[int, int]]:
+        return [
+            (facet.index.byte_start or 0, facet.index.byte_end or 0)
+            for facet in self.facets or ()
+            if facet.index and any(feature.did for feature in facet.features)
+        ]
 
 
 class Author(Part, rename="camel"):
@@ -67,19 +85,63 @@ class Commit(Part):
     rkey: str
     record: Content | None = None
 
+    def posts(self, did: str, time: int | str) -> list[Post]:
+        if not self.record or self.collection != _POSTS:
+            return []
+        return [self.record.post(f"at://{did}/{_POSTS}/{self.rkey}", Author(did), str(time))]
+
+    def deletions(self, did: str, time: int | str) -> list[Deletion]:
+        if self.operation != "delete" or self.collection != _POSTS:
+            return []
+        return [Deletion(f"at://{did}/{_POSTS}/{self.rkey}", did, time)]
+
+
+class Account(Part):
+    active: bool | None = None
+    status: str | None = None
+
+    def deletions(self, did: str, time: int | str) -> list[Deletion]:
+        if self.active is None or self.status in _SERVER_TROUBLE:
+            return []
+        return [Deletion(None, did, time, restored=self.active)]
+
 
 class Event(Record):
     did: str
     time_us: int
     kind: Literal["commit", "identity", "account", "sync"] = "commit"
     commit: Commit | None = None
+    account: Account | None = None
 
     def posts(self) -> list[Post]:
-        commit = self.commit
-        if not (commit and commit.record and commit.collection == "app.bsky.feed.post"):
-            return []
-        uri = f"at://{self.did}/{commit.collection}/{commit.rkey}"
-        return [commit.record.post(uri, Author(self.did), str(self.time_us))]
+        return self.commit.posts(self.did, self.time_us) if self.commit else []
+
+    def deletions(self) -> list[Deletion]:
+        change = self.commit or self.account
+        return change.deletions(self.did, self.time_us) if change else []
+
+
+class Payload(Commit, kw_only=True):
+    did: str
+    time: str
+    seq: int
+    operation: str = ""
+    collection: str = ""
+    rkey: str = ""
+    account: Account | None = None
+
+
+class Frame(Record):
+    """An event on Jetstream's second wire."""
+
+    payload: Payload
+
+    def posts(self) -> list[Post]:
+        return self.payload.posts(self.payload.did, self.payload.time)
+
+    def deletions(self) -> list[Deletion]:
+        event = self.payload
+        return (event.account or event).deletions(event.did, event.time)
 
 
 class PostView(Record, rename="camel"):

@@ -1,6 +1,16 @@
 """Gnip's activity streams."""
 
-from chatterscope.dumps.formats.base import Part, Point, Polygon, Post, Record, bounds, swapped
+from chatterscope.dumps.formats.base import (
+    Deletion,
+    Part,
+    Point,
+    Polygon,
+    Post,
+    Record,
+    bounds,
+    swapped,
+)
+from chatterscope.dumps.formats.mentions import marked_names
 from chatterscope.dumps.formats.twitter_v1 import Entities
 
 
@@ -46,11 +56,12 @@ class Activity(Content, kw_only=True, rename={"time": "postedTime", "reply_to": 
         if self.reply_to:
             addressee = self.reply_to.link.partition("/status")[0].rpartition("/")[2].lower()
             ties += [addressee] * (addressee not in mentions)
+        text = content.body or self.body or ""
         return [
             Post(
                 self.id.rpartition(":")[2],
                 self.time,
-                content.body or self.body or "",
+                text,
                 self.actor.id.rpartition(":")[2],
                 self.actor.preferred_username,
                 self.actor.display_name,
@@ -59,5 +70,10 @@ class Activity(Content, kw_only=True, rename={"time": "postedTime", "reply_to": 
                 ties,
                 swapped(self.geo),
                 bounds(self.location.geo) if self.location else None,
+                marked=marked_names(text, mentions) if mentions else None,
             )
         ]
+
+    def deletions(self) -> list[Deletion]:
+        post, author = self.id.rpartition(":")[2], self.actor.id.rpartition(":")[2]
+        return [Deletion(post, author)] if self.verb == "delete" else []

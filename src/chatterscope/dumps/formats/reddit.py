@@ -2,9 +2,10 @@
 
 import re
 
-from chatterscope.dumps.formats.base import Post, Record
+from chatterscope.dumps.formats.base import Deletion, Post, Record
 
 _GONE = ("[deleted]", "[removed]")
+_TAKEN_DOWN = re.compile(r"\[ ?removed by (?:reddit|moderator)[^]]*\]", re.IGNORECASE)
 _MENTION = re.compile(r"(?<![\w/])/?u/([\w-]+)")
 
 
@@ -22,11 +23,14 @@ class Item(Record):
             raise ValueError("no body or title")
 
     def posts(self) -> list[Post]:
+        own_words = self.body if self.title is None else self.title
+        if own_words in (*_GONE, "[deleted by user]") or _TAKEN_DOWN.fullmatch(own_words or ""):
+            return []
         parts = (self.title, self.selftext, self.body)
         text = "\n".join(part for part in parts if part and part not in _GONE)
         return [
             Post(
-                ("t1_" if self.title is None else "t3_") + self.id,
+                self.full_id(),
                 str(self.created_utc),
                 # Spelled as a handle, so that it is masked and becomes a tie.
                 _MENTION.sub(lambda match: "@" + match[1].replace("-", "_"), text),
@@ -34,3 +38,9 @@ class Item(Record):
                 repost=self.crosspost_parent is not None,
             )
         ]
+
+    def deletions(self) -> list[Deletion]:
+        return [Deletion(self.full_id())]
+
+    def full_id(self) -> str:
+        return ("t1_" if self.title is None else "t3_") + self.id

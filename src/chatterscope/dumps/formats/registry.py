@@ -7,6 +7,7 @@ import msgspec
 
 from chatterscope.dumps.formats import (
     bluesky,
+    compliance,
     gnip,
     mastodon,
     reddit,
@@ -14,24 +15,28 @@ from chatterscope.dumps.formats import (
     twitter_v1,
     twitter_v2,
 )
-from chatterscope.dumps.formats.base import Post, Record
+from chatterscope.dumps.formats.base import Deletion, Post, Record
 
 FORMATS: list[type[Record]] = [
     twitter_v1.Tweet,
-    twitter_v1.Notice,
+    compliance.Notice,
     twitter_v1.ArchivedTweet,
     twitter_v1.SearchPage,
     twitter_v2.Page,
     twitter_v2.FlatTweet,
     twitter_v2.EmptyPage,
+    compliance.StreamNotice,
     gnip.Activity,
+    compliance.GnipNotice,
     snscrape.Tweet,
     bluesky.Event,
+    bluesky.Frame,
     bluesky.PostView,
     bluesky.FeedItem,
     bluesky.Feed,
     bluesky.SearchPage,
     mastodon.Status,
+    mastodon.StreamEvent,
     reddit.Item,
 ]
 
@@ -41,12 +46,14 @@ class Formats:
 
     def __init__(self) -> None:
         self.seen: dict[type[Record], msgspec.json.Decoder[Record]] = {}
+        self.deletions: list[Deletion] = []  # from the notices so far, for the caller to take
 
     def decode(self, record: bytes) -> Sequence[Post] | None:
         """The fast way, straight from bytes. None leaves the record to `convert`."""
         for decoder in self.seen.values():
             try:
-                return decoder.decode(record).posts()
+                decoded = decoder.decode(record)
+                return decoded.posts() or self._notice(decoded)
             except (ValueError, RecursionError):
                 continue
         return None
@@ -55,12 +62,17 @@ class Formats:
         """A parsed record's posts, or None if no format claims it."""
         for candidate in FORMATS:
             try:
-                posts = msgspec.convert(record, candidate).posts()
+                converted = msgspec.convert(record, candidate)
+                posts = converted.posts() or self._notice(converted)
             except ValueError:
                 continue
             self.seen.setdefault(candidate, msgspec.json.Decoder(candidate))
             return posts
         return None
+
+    def _notice(self, record: Record) -> Sequence[Post]:
+        self.deletions += [found for found in record.deletions() if found.id or found.author]
+        return ()
 
     def fault(self, record: Any) -> str:
         """Why a record does not fit the format of those before it."""

@@ -1,12 +1,14 @@
 """snscrape's tweets."""
 
 from chatterscope.dumps.formats.base import Id, Part, Post, Record
+from chatterscope.dumps.formats.mentions import marked_names
 
 
 class User(Part):
     id: Id | None = None
     username: str | None = None
     displayname: str | None = None
+    protected: bool | None = None
 
 
 class Coordinates(Part):
@@ -39,11 +41,12 @@ class Tweet(Content, kw_only=True, rename="camel"):
         people = [*(self.mentioned_users or ()), self.in_reply_to_user]
         # Beside a place, `coordinates` may be a corner of its box, and nothing says which.
         point = self.coordinates if self.place is None else None
+        text = content.raw_content or content.content or ""
         return [
             Post(
                 self.id,
                 self.date,
-                content.raw_content or content.content or "",
+                text,
                 self.user.id,
                 self.user.username,
                 self.user.displayname,
@@ -51,5 +54,7 @@ class Tweet(Content, kw_only=True, rename="camel"):
                 self.retweeted_tweet is not None,
                 [person.id or person.username for person in people if person],
                 (point.longitude, point.latitude) if point else None,
+                private=bool(self.user.protected),
+                marked=marked_names(text, (person.username for person in people if person)),
             )
         ]

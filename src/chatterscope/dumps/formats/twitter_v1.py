@@ -1,10 +1,11 @@
 """Twitter API v1.1: the stream, its notices, search pages and a user's own archive."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec import Meta
 
 from chatterscope.dumps.formats.base import (
+    Deletion,
     Id,
     Number,
     Part,
@@ -16,6 +17,7 @@ from chatterscope.dumps.formats.base import (
     pair,
     swapped,
 )
+from chatterscope.dumps.formats.mentions import marked_names
 
 # An archive names no author, but all of it is one person's: maps must not count it as a crowd.
 _ARCHIVE_OWNER = "the owner of an archive"
@@ -26,6 +28,11 @@ class User(Part):
     id: Id | None = None
     screen_name: str | None = None
     name: str | None = None
+    protected: bool | None = None
+
+
+class Protection(Part):
+    protected: bool | None = None
 
 
 class Entities(Part):
@@ -51,18 +58,26 @@ class Content(Record, kw_only=True):
         return extended or self.full_text or self.text
 
 
+class Original(Content, kw_only=True):
+    user: Protection | Id | None = None
+
+    def is_protected(self) -> bool:
+        return isinstance(self.user, Protection) and bool(self.user.protected)
+
+
 class Tweet(Content, kw_only=True):
     created_at: Annotated[str, Meta(pattern=r"^\w{3} \w{3} |^\d{4}-")]
     id_str: str | None = None
     id: Id | float | None = None
     user: User | None = None
     lang: str | None = None
-    retweeted_status: Content | None = None
+    retweeted_status: Original | None = None
     in_reply_to_user_id_str: str | None = None
     entities: Entities | None = None
     coordinates: Point | list[Number] | None = None
     geo: Point | list[Number] | None = None
     place: Place | None = None
+    deleted_at: str | None = None  # in an archive's deleted-tweets.js
     # A record with one of these is a v2 tweet or a table's row.
     author_id: None = None
     edit_history_tweet_ids: None = None
@@ -76,6 +91,8 @@ class Tweet(Content, kw_only=True):
             raise ValueError("no user")
 
     def posts(self) -> list[Post]:
+        if self.deleted_at:
+            return []
         user = self.user or User()
         entities = (self.extended_tweet and self.extended_tweet.entities) or self.entities
         mentions = (entities and entities.user_mentions) or ()
@@ -97,17 +114,26 @@ class Tweet(Content, kw_only=True):
                 ties,
                 pair(self.coordinates) or swapped(self.geo),
                 bounds(self.place.bounding_box) if self.place else None,
+                private=bool(user.protected or (original and original.is_protected())),
+                marked=marked_names(text, (m.screen_name for m in mentions)) if mentions else None,
             )
         ]
+
+    def deletions(self) -> list[Deletion]:
+        return [Deletion(self.id_str, time=self.deleted_at)]
 
 
 class ArchivedTweet(Record):
     tweet: Tweet
 
     def posts(self) -> list[Post]:
-        [post] = self.tweet.posts()
-        post.author = post.author or _ARCHIVE_OWNER
-        return [post]
+        posts = self.tweet.posts()
+        for post in posts:
+            post.author = post.author or _ARCHIVE_OWNER
+        return posts
+
+    def deletions(self) -> list[Deletion]:
+        return self.tweet.deletions()
 
 
 class SearchPage(Record):
@@ -115,18 +141,3 @@ class SearchPage(Record):
 
     def posts(self) -> list[Post]:
         return [post for tweet in self.statuses for post in tweet.posts()]
-
-
-class Notice(Record, forbid_unknown_fields=True):
-    delete: Any = None
-    limit: Any = None
-    scrub_geo: Any = None
-    status_withheld: Any = None
-    user_withheld: Any = None
-    disconnect: Any = None
-    warning: Any = None
-    info: Any = None  # Gnip's
-
-    def __post_init__(self) -> None:
-        if not any(getattr(self, name) for name in self.__struct_fields__):
-            raise ValueError("an empty record")

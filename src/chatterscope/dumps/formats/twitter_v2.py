@@ -3,12 +3,14 @@
 from typing import Any
 
 from chatterscope.dumps.formats.base import Box, Id, Part, Point, Post, Record, pair
+from chatterscope.dumps.formats.mentions import marked_names
 
 
 class User(Part):
     id: Id | None = None
     username: str | None = None
     name: str | None = None
+    protected: bool | None = None
 
 
 class Entities(Part):
@@ -77,6 +79,8 @@ class Tweet(Record):
             [*ties, self.in_reply_to_user_id] if self.in_reply_to_user_id else ties,
             pair(geo.coordinates),
             outline.bbox if outline else None,
+            private=bool(author.protected),
+            marked=marked_names(text, (m.username for m in entities.mentions)) if ties else None,
         )
 
 
