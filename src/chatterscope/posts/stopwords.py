@@ -1,7 +1,10 @@
 """Function words, chosen for the languages that a corpus is written in."""
 
-from collections.abc import Mapping, Sequence
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -11,18 +14,44 @@ from chatterscope.home import RESOURCES
 from chatterscope.tables.rows import flags
 
 LISTS = RESOURCES / "function_words"
-# Running text is about 40% function words, and the words of other languages' lists a few percent.
-_SHARE_OF_BEST = 0.1
+_PLAIN, _NEGATION, _CONTENT = 1, 2, 3  # the paragraphs of a list
+# What a script is taken for when the text gives no sign.
+_USUAL_LANGUAGES = ("en", "ru", "ar", "hi", "zh")
+# A few names or abbreviations can look like any language's function words.
+_CHANCE_WORDS = 3
+_SMALLEST_MINORITY = 0.001
+# `die` goes only where German outweighs English by this much.
+_DOMINANCE = 3
 
 
-@cache
-def function_words() -> Mapping[str, tuple[frozenset[str], frozenset[str]]]:
-    """For each language, its plain function words and its negations."""
-    lists = {}
-    for path in sorted(LISTS.glob("*.txt")):
-        plain, negations = path.read_text(encoding="utf-8").split("\n", 1)[1].split("\n\n")
-        lists[path.stem] = frozenset(plain.split()), frozenset(negations.split())
-    return lists
+@dataclass(frozen=True)
+class _Lists:
+    words: pa.Array
+    roles: np.ndarray  # (words, languages): the word's paragraph in that list, or 0
+    telling: np.ndarray  # (words, languages): a function word there, and a content word nowhere
+    same_script: np.ndarray  # (languages, languages)
+
+
+def is_function_word(
+    terms: pa.Array, counts: np.ndarray, keep_negations: bool = False
+) -> np.ndarray:
+    """Mark the function words of the languages that the terms' `counts` show the text to be in.
+
+    Using every list would delete `war`, `die` and `son` from English.
+    """
+    lists = _lists()
+    entry = np.asarray(pc.index_in(terms, lists.words).fill_null(-1))
+    listed = np.flatnonzero(entry >= 0)
+    listed = listed[np.argsort(-counts[listed].astype(float), kind="stable")]
+    entry, uses = entry[listed], counts[listed].astype(float)
+    languages, weights, limits = _languages(lists.telling[entry], uses, lists.same_script)
+
+    roles = lists.roles[entry][:, languages]
+    kept = roles >= (_NEGATION if keep_negations else _CONTENT)
+    dropped = (roles > 0) & ~kept & (uses[:, None] <= limits)
+    marks = np.zeros(len(terms), bool)
+    marks[listed] = (dropped * weights).max(1) > _DOMINANCE * (kept * weights).max(1)
+    return marks
 
 
 def is_stop_word(
@@ -31,31 +60,57 @@ def is_stop_word(
     chosen: Sequence[str] | None = None,
     keep_negations: bool = False,
 ) -> np.ndarray:
-    """Mark the user's `chosen` words or, without any, the function words of the text's languages.
-
-    Using every list would delete `war`, `die` and `son` from English, so a list is used only when
-    the words that it alone explains are frequent, by the terms' `counts`.
-    """
+    """Mark the user's `chosen` words or, without any, the function words."""
     if chosen is not None:
         return flags(pc.is_in(terms, pa.array(chosen, pa.string())))
-    lists = function_words()
-    every = sorted(set().union(*(plain | negations for plain, negations in lists.values())))
-    listed = np.flatnonzero(flags(pc.is_in(terms, pa.array(every))))
-    left = dict(zip(terms.take(listed).to_pylist(), counts[listed].tolist(), strict=True))
-    stop: set[str] = set()
-    best = 0
-    while left:
-        found = {
-            language: sorted(left[word] for word in (plain | negations) & left.keys())
-            for language, (plain, negations) in lists.items()
-        }
-        # Without its three commonest words, so that a story about a war is not taken for German.
-        language = max(found, key=lambda name: (sum(found[name][:-3]), name == "en"))
-        score = sum(found[language][:-3])
-        if stop and score <= _SHARE_OF_BEST * best:
-            break
-        best = max(best, score)
-        plain, negations = lists[language]
-        stop |= plain if keep_negations else plain | negations
-        left = {word: n for word, n in left.items() if word not in plain and word not in negations}
-    return flags(pc.is_in(terms, pa.array(sorted(stop), pa.string())))
+    return is_function_word(terms, counts, keep_negations)
+
+
+def _languages(
+    telling: np.ndarray, uses: np.ndarray, same_script: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The text's languages, how much it holds of each, and the most uses that each can explain.
+
+    Each script has a main language. Another joins when the words that it alone explains are
+    frequent enough, and it cannot explain a word that is commoner than all of those together.
+    """
+    weights = _evidence(telling, uses)
+    main = (same_script * (weights + 1)).argmax(1)
+    limits = np.where(main == np.arange(len(main)), np.inf, 0)
+    needed = _SMALLEST_MINORITY * weights[main]
+    left = ~telling[:, limits > 0].any(1)
+    while True:
+        evidence = _evidence(telling[left], uses[left])
+        evidence[evidence < needed] = 0
+        language = evidence.argmax()
+        if not evidence[language]:
+            found = np.flatnonzero(limits)
+            return found, weights[found] + 1, limits[found]
+        limits[language] = uses[left] @ telling[left, language]
+        left &= ~telling[:, language]
+
+
+def _evidence(telling: np.ndarray, uses: np.ndarray) -> np.ndarray:
+    """By language, the uses of its words but for the commonest few, which come first."""
+    return uses @ (telling & (telling.cumsum(0, np.int16) > _CHANCE_WORDS))
+
+
+@cache
+def _lists() -> _Lists:
+    paths = sorted(LISTS.glob("*.txt"), key=lambda path: (path.stem not in _USUAL_LANGUAGES, path))
+    texts = (path.read_text(encoding="utf-8").split("\n", 1)[1] for path in paths)
+    lists = [[paragraph.split() for paragraph in text.split("\n\n")] for text in texts]
+    words = list(dict.fromkeys(chain.from_iterable(chain.from_iterable(lists))))
+    number = {word: index for index, word in enumerate(words)}
+    roles = np.zeros((len(words), len(lists)), np.int8)
+    for language, paragraphs in enumerate(lists):
+        for role, paragraph in enumerate(paragraphs, _PLAIN):
+            roles[[number[word] for word in paragraph], language] = role
+    telling = (roles > 0) & ~(roles == _CONTENT).any(1, keepdims=True)
+    scripts = np.array([_script(paragraphs[0][0]) for paragraphs in lists])
+    return _Lists(pa.array(words), roles, telling, scripts[:, None] == scripts)
+
+
+def _script(word: str) -> str:
+    # Japanese shares its characters with Chinese.
+    return unicodedata.name(word[0]).split()[0].replace("HIRAGANA", "CJK")
