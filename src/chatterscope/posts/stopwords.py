@@ -17,8 +17,8 @@ LISTS = RESOURCES / "function_words"
 _PLAIN, _NEGATION, _CONTENT = 1, 2, 3  # the paragraphs of a list
 # What a script is taken for when the text gives no sign.
 _USUAL_LANGUAGES = ("en", "ru", "ar", "hi", "zh")
-# A few names or abbreviations can look like any language's function words.
-_CHANCE_WORDS = 3
+# A few names or abbreviations can look like any language's function words, above all in Latin.
+_CHANCE_WORDS, _CHANCE_LATIN_WORDS = 1, 3
 _SMALLEST_MINORITY = 0.001
 # `die` goes only where German outweighs English by this much.
 _DOMINANCE = 3
@@ -30,6 +30,7 @@ class _Lists:
     roles: np.ndarray  # (words, languages): the word's paragraph in that list, or 0
     telling: np.ndarray  # (words, languages): a function word there, and a content word nowhere
     same_script: np.ndarray  # (languages, languages)
+    chance_words: np.ndarray  # by language
 
 
 def is_function_word(
@@ -44,7 +45,7 @@ def is_function_word(
     listed = np.flatnonzero(entry >= 0)
     listed = listed[np.argsort(-counts[listed].astype(float), kind="stable")]
     entry, uses = entry[listed], counts[listed].astype(float)
-    languages, weights, limits = _languages(lists.telling[entry], uses, lists.same_script)
+    languages, weights, limits = _languages(lists.telling[entry], uses)
 
     roles = lists.roles[entry][:, languages]
     kept = roles >= (_NEGATION if keep_negations else _CONTENT)
@@ -66,16 +67,14 @@ def is_stop_word(
     return is_function_word(terms, counts, keep_negations)
 
 
-def _languages(
-    telling: np.ndarray, uses: np.ndarray, same_script: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _languages(telling: np.ndarray, uses: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The text's languages, how much it holds of each, and the most uses that each can explain.
 
     Each script has a main language. Another joins when the words that it alone explains are
     frequent enough, and it cannot explain a word that is commoner than all of those together.
     """
     weights = _evidence(telling, uses)
-    main = (same_script * (weights + 1)).argmax(1)
+    main = (_lists().same_script * (weights + 1)).argmax(1)
     limits = np.where(main == np.arange(len(main)), np.inf, 0)
     needed = _SMALLEST_MINORITY * weights[main]
     left = ~telling[:, limits > 0].any(1)
@@ -92,7 +91,7 @@ def _languages(
 
 def _evidence(telling: np.ndarray, uses: np.ndarray) -> np.ndarray:
     """By language, the uses of its words but for the commonest few, which come first."""
-    return uses @ (telling & (telling.cumsum(0, np.int16) > _CHANCE_WORDS))
+    return uses @ (telling & (telling.cumsum(0, np.int16) > _lists().chance_words))
 
 
 @cache
@@ -108,7 +107,8 @@ def _lists() -> _Lists:
             roles[[number[word] for word in paragraph], language] = role
     telling = (roles > 0) & ~(roles == _CONTENT).any(1, keepdims=True)
     scripts = np.array([_script(paragraphs[0][0]) for paragraphs in lists])
-    return _Lists(pa.array(words), roles, telling, scripts[:, None] == scripts)
+    chance_words = np.where(scripts == "LATIN", _CHANCE_LATIN_WORDS, _CHANCE_WORDS).astype(np.int16)
+    return _Lists(pa.array(words), roles, telling, scripts[:, None] == scripts, chance_words)
 
 
 def _script(word: str) -> str:
