@@ -1,148 +1,181 @@
 """Draw figures as PNG and SVG files."""
 
-import textwrap
-import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import matplotlib
 import matplotlib.dates
-import matplotlib.figure
 import matplotlib.path
 import numpy as np
 import shapely
-from matplotlib.axes import Axes
-from matplotlib.font_manager import get_font_names
-from matplotlib.patches import Patch, PathPatch
-from matplotlib.ticker import MaxNLocator
 
-from chatterscope.report.blocks import Chart, Figure, Map
+from chatterscope.report.blocks import RAMP, Chart, Figure, Map, Series
+from chatterscope.report.panels import MARGIN, Key, Legend, Panel, Scale, titled_sheet
+from chatterscope.report.sheet import Sheet, rectangles, text_height, text_width, wrapped
 
 _KM_PER_DEGREE = 111.32
-_STYLE: Any = {
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.formatter.useoffset": False,
-    "axes.titlelocation": "left",
-    "font.size": 9,
-    "legend.frameon": False,
-    "svg.hashsalt": "chatterscope",  # the same file on every run
-    "text.parse_math": False,  # a user's $ stays a $
-}
-_OTHER_SCRIPTS = ("Noto Sans CJK SC", "Noto Sans Thai", "Noto Sans Devanagari", "Arial Unicode MS")
-
-
-@contextmanager
-def canvas(
-    paths: Sequence[Path], width: float, height: float
-) -> Iterator[matplotlib.figure.Figure]:
-    """A figure in the house style, saved on leaving in the format of each path's suffix."""
-    fonts = ["DejaVu Sans", *sorted(set(_OTHER_SCRIPTS) & set(get_font_names()))]
-    with matplotlib.rc_context(_STYLE | {"font.family": fonts}), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")
-        figure = matplotlib.figure.Figure((width, height), layout="constrained")
-        yield figure
-        for path in paths:
-            figure.savefig(
-                path, dpi=150, metadata={"Date": None} if path.suffix == ".svg" else None
-            )
-            figure.set_layout_engine("none")  # the first save has placed everything
+_WIDTH = 540.0
+_CHART_HEIGHT = 220.0
+_BAR_HEIGHT = 12.0
+_MAP_HEIGHT = 340.0
+_SMALL_MAP = 170.0
+_MANY_POINTS = 300
 
 
 def save(figure: Figure, *paths: Path) -> None:
-    bars = [] if isinstance(figure, Map) else [s for s in figure.series if s.kind == "bars"]
-    height = 5.4 if isinstance(figure, Map) else max(3.4, 1 + 0.17 * len(bars[0].y) if bars else 0)
-    with canvas(paths, 7.5, height) as sheet:
-        axes = sheet.subplots()
-        axes.set_title(textwrap.fill(figure.title, 75))
-        if isinstance(figure, Map):
-            _draw_map(axes, figure)
-        else:
-            _draw_chart(axes, figure)
+    (_map_sheet(figure) if isinstance(figure, Map) else _chart_sheet(figure)).save(paths)
 
 
 def save_side_by_side(maps: Sequence[Map], path: Path) -> None:
-    """Small maps in one picture, for comparing at a glance."""
+    """Small maps of one extent and with one legend, for comparing at a glance."""
     columns = min(len(maps), 6 if len(maps) % 6 == 0 else 4)
     rows = -(-len(maps) // columns)
-    with canvas([path], 2.6 * columns, 2.7 * rows) as sheet:
-        for number, figure in enumerate(maps, 1):
-            axes = sheet.add_subplot(rows, columns, number, xticks=[], yticks=[])
-            axes.set_title(figure.title, fontsize=8)
-            _fill_map(axes, figure)
-
-
-def _draw_chart(axes: Axes, chart: Chart) -> None:
-    handles: list[Any] = []
-    for series in chart.series:
-        x = np.array(series.x, "datetime64[D]" if chart.dates else float)
-        colour = series.colour
-        if series.kind == "bars":
-            handles.append(axes.barh(series.y, x, color=colour))
-            axes.set_ylim(len(series.y) - 0.4, -0.6)
-            axes.xaxis.set_major_formatter(lambda value, _: f"{abs(value):g}")
-        elif series.kind == "points":
-            size = 5 if len(x) > 300 else 22
-            handles.append(
-                axes.scatter(x, series.y, size, colour, linewidths=0, rasterized=len(x) > 300)
-            )
-        else:
-            style = "steps-mid" if series.kind == "steps" else "default"
-            marker = "." if len(x) < 40 else ""
-            handles += axes.plot(
-                x, series.y, color=colour, drawstyle=style, marker=marker, linewidth=1.2
-            )
-    if chart.dates:
-        locator = matplotlib.dates.AutoDateLocator(minticks=3, maxticks=9)
-        axes.xaxis.set(
-            major_locator=locator, major_formatter=matplotlib.dates.ConciseDateFormatter(locator)
-        )
-        axes.set_ylim(bottom=min(0, axes.get_ylim()[0]))
-    axes.set(xlabel=chart.x_label, ylabel=chart.y_label)
-    if len(handles) > 1:
-        axes.legend(
-            handles, [s.name for s in chart.series], loc="upper left", bbox_to_anchor=(1, 1)
-        )
-
-
-def _fill_map(axes: Axes, figure: Map) -> float:
-    """Draw the layers, and return the map's width in km."""
-    west, south, east, north = figure.box
-    for layer in figure.layers:
-        edge = 0.3 if len(layer.shapes) < 500 else 0
-        style = {"facecolor": layer.colour, "edgecolor": "white", "alpha": layer.opacity}
-        axes.add_artist(PathPatch(_outlines(layer.shapes), linewidth=edge, **style))
-    for lon, lat, text in figure.labels:
-        axes.text(lon, lat, text, ha="center", va="center", bbox={"fc": "white", "lw": 0, "pad": 1})
-    squeeze = np.cos(np.radians((south + north) / 2))
-    axes.set(xlim=(west, east), ylim=(south, north), aspect=1 / squeeze)
-    axes.spines[:].set(visible=True, color="#999999")
-    return (east - west) * squeeze * _KM_PER_DEGREE
-
-
-def _draw_map(axes: Axes, figure: Map) -> None:
-    width_km = _fill_map(axes, figure)
-    axes.xaxis.set_major_locator(MaxNLocator(5))
-    axes.xaxis.set_major_formatter(lambda lon, _: f"{(lon + 180) % 360 - 180:.6g}°")
-    axes.yaxis.set_major_formatter(lambda lat, _: f"{lat:.6g}°")
-
-    scale = 10 ** np.floor(np.log10(width_km / 4))
-    km = max(step * scale for step in (1, 2, 5) if step * scale <= width_km / 4)
-    axes.plot(
-        [0.04, 0.04 + km / width_km], [0.04, 0.04], "k", linewidth=2, transform=axes.transAxes
+    boxes = np.array([figure.box for figure in maps])
+    box = [*boxes[:, :2].min(0), *boxes[:, 2:].max(0)]
+    across, up = _degrees(box, 3)
+    width, height = _fitted(box, _SMALL_MAP, _SMALL_MAP)
+    titles = [wrapped(figure.title, _SMALL_MAP) for figure in maps]
+    step = _SMALL_MAP + MARGIN, height + max(map(text_height, titles)) + 2 * MARGIN
+    legend = _map_legend(maps)
+    left = MARGIN + up.width()
+    sheet = Sheet(
+        left + columns * step[0] + legend.width + MARGIN,
+        max(rows * step[1] + across.height(), legend.height) + 2 * MARGIN,
     )
-    axes.text(0.04, 0.055, f"{km:g} km", transform=axes.transAxes)
-    keys = [Patch(facecolor=layer.colour, alpha=layer.opacity) for layer in figure.layers]
-    names = [textwrap.fill(layer.name, 26) for layer in figure.layers]
-    place: Any = {"loc": "upper left", "bbox_to_anchor": (1, 1), "alignment": "left"}
-    axes.legend(keys, names, title=figure.legend, **place)
+    for number, (figure, title) in enumerate(zip(maps, titles, strict=True)):
+        row, column = divmod(number, columns)
+        x, y = left + column * step[0], sheet.height - (row + 1) * step[1]
+        sheet.text(x, y + height + text_height(title) - 3, title)
+        # Only the outer maps have ticks.
+        scales = (
+            across if number + columns >= len(maps) else Scale(across.low, across.high),
+            Scale(up.low, up.high) if column else up,
+        )
+        _draw_map(Panel(sheet, (x, y, x + width, y + height), *scales), figure)
+    legend.draw(sheet, left + columns * step[0] - MARGIN, sheet.height - 2 * MARGIN)
+    sheet.save([path])
 
 
-def _outlines(shapes: np.ndarray) -> matplotlib.path.Path:
+def _chart_sheet(chart: Chart) -> Sheet:
+    xs = [_numbers(series.x, chart.dates) for series in chart.series]
+    rows = list(dict.fromkeys(str(y) for s in chart.series if s.kind == "bars" for y in s.y))
+    if rows:
+        across = Scale.of_numbers(*_span(xs, True), chart.x_label, lambda x: f"{abs(x):,.10g}")
+        up = Scale.of_names(rows, chart.y_label)
+    else:
+        across = (Scale.of_days if chart.dates else Scale.of_numbers)(*_span(xs), chart.x_label)
+        ys = [_numbers(series.y) for series in chart.series]
+        up = Scale.of_numbers(*_span(ys, chart.dates), chart.y_label)
+    keys = [Key(series.name, series.colour) for series in chart.series]
+    legend = Legend(keys if len(keys) > 1 else [])
+    left, bottom = MARGIN + up.width(), MARGIN + across.height()
+    top = bottom + max(_CHART_HEIGHT - bottom, _BAR_HEIGHT * len(rows), legend.height)
+    right = max(_WIDTH - legend.width - 2 * MARGIN, left + _WIDTH / 2)
+    sheet = titled_sheet(chart.title, right + legend.width + 2 * MARGIN, top)
+    panel = Panel(sheet, (left, bottom, right, top), across, up)
+    for series, x in zip(chart.series, xs, strict=True):
+        _draw_series(panel, series, panel.x(x))
+    panel.draw_scales()
+    legend.draw(sheet, right, top)
+    return sheet
+
+
+def _draw_series(panel: Panel, series: Series, x: np.ndarray) -> None:
+    if series.kind == "bars":
+        row = np.array([panel.up.names.index(str(name)) for name in series.y])
+        bars = np.column_stack([panel.x(0 * row), panel.y(row + 0.4), x, panel.y(row - 0.4)])
+        panel.sheet.fill(rectangles(bars[np.isfinite(x)]), series.colour)
+    elif series.kind == "points":
+        many = len(x) > _MANY_POINTS
+        dots: Any = {"marker": "o", "markersize": 2.2 if many else 4.7, "markeredgewidth": 0}
+        panel.sheet.line(x, panel.y(series.y), series.colour, ls="", rasterized=many, **dots)
+    else:
+        style = "steps-mid" if series.kind == "steps" else "default"
+        marker = "." if len(x) < 40 else ""
+        panel.sheet.line(x, panel.y(series.y), series.colour, 1.2, drawstyle=style, marker=marker)
+
+
+def _numbers(values: Sequence[object], dates: bool = False) -> np.ndarray:
+    if dates:
+        return np.asarray(matplotlib.dates.date2num(np.array(values, "datetime64[D]")))
+    return np.array(values, float)
+
+
+def _span(parts: Sequence[np.ndarray], from_zero: bool = False) -> tuple[float, float]:
+    """The range of the values, with a margin except at zero."""
+    values = np.concatenate([np.zeros(int(from_zero)), *parts])
+    values = values[np.isfinite(values)]
+    low, high = (values.min(), values.max()) if len(values) else (0, 0)
+    margin = 0.05 * (high - low) or 2
+    return (0 if from_zero and low == 0 else low - margin), high + margin
+
+
+def _map_sheet(figure: Map) -> Sheet:
+    legend = _map_legend([figure])
+    across, up = _degrees(figure.box, 7)
+    left, bottom = MARGIN + up.width(), MARGIN + across.height()
+    width, height = _fitted(figure.box, _WIDTH - left - legend.width - MARGIN, _MAP_HEIGHT)
+    across, _ = _degrees(figure.box, int(np.clip(width // 55, 1, 5)))
+    _, up = _degrees(figure.box, int(np.clip(height // 25, 1, 7)))
+    left = max(left, MARGIN + up.width())
+    top = bottom + max(height, legend.height)
+    sheet = titled_sheet(figure.title, _WIDTH, top)
+    _draw_map(Panel(sheet, (left, top - height, left + width, top), across, up), figure)
+    legend.draw(sheet, left + width, top)
+    return sheet
+
+
+def _map_legend(maps: Sequence[Map]) -> Legend:
+    keys = [Key(layer.name, layer.colour, layer.opacity) for m in maps for layer in m.layers]
+    if len(maps) > 1:
+        keys.sort(key=lambda key: RAMP.index(key.colour) if key.colour in RAMP else -1)
+    return Legend(list(dict.fromkeys(keys)), maps[0].legend)
+
+
+def _degrees(box: Sequence[float], most: int) -> tuple[Scale, Scale]:
+    west, south, east, north = box
+    return (
+        Scale.of_numbers(west, east, "", lambda lon: f"{(lon + 180) % 360 - 180:.7g}°", most),
+        Scale.of_numbers(south, north, "", "{:.7g}°".format, most),
+    )
+
+
+def _kilometres(box: Sequence[float]) -> np.ndarray:
+    """A box's width and height."""
+    west, south, east, north = box
+    squeeze = np.cos(np.radians((south + north) / 2))
+    return np.array([(east - west) * squeeze, north - south]) * _KM_PER_DEGREE
+
+
+def _fitted(box: Sequence[float], width: float, height: float) -> np.ndarray:
+    """The largest size within `width` and `height` that keeps the box's shape."""
+    size = _kilometres(box)
+    return size * min(width / size[0], height / size[1])
+
+
+def _draw_map(panel: Panel, figure: Map) -> None:
+    sheet, (left, bottom, right, _) = panel.sheet, panel.box
+    for layer in figure.layers:
+        seam = 0.3 if len(layer.shapes) < 500 else 0
+        sheet.fill(_outlines(panel, layer.shapes), layer.colour, layer.opacity, seam, panel.box)
+    for lon, lat, text in figure.labels:
+        x, y, reach = float(panel.x(lon)), float(panel.y(lat)), text_width(text) / 2 + 1
+        sheet.fill(rectangles([x - reach, y - 5.5, x + reach, y + 5.5]), "white")
+        sheet.text(x, y, text, align="centre")
+    panel.draw_scales(framed=True)
+
+    width_km = _kilometres([panel.across.low, panel.up.low, panel.across.high, panel.up.high])[0]
+    power = 10 ** np.floor(np.log10(width_km / 4))
+    km = max(step * power for step in (1, 2, 5) if step * power <= width_km / 4)
+    x, y = left + MARGIN, bottom + MARGIN
+    sheet.line([x, x + km / width_km * (right - left)], [y, y], width=2, solid_capstyle="butt")
+    sheet.text(x, y + 8, f"{km:g} km")
+
+
+def _outlines(panel: Panel, shapes: np.ndarray) -> matplotlib.path.Path:
     rings = shapely.get_rings(shapely.orient_polygons(shapely.get_parts(shapes)))
     corners, ring = shapely.get_coordinates(rings, return_index=True)
     starts = np.diff(ring, prepend=-1) > 0
     path = matplotlib.path.Path
-    return path(corners, np.where(starts, path.MOVETO, path.LINETO))
+    placed = np.column_stack([panel.x(corners[:, 0]), panel.y(corners[:, 1])])
+    return path(placed, np.where(starts, path.MOVETO, path.LINETO))

@@ -6,16 +6,18 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.font_manager import findfont
-from matplotlib.patches import Patch
 from scipy.cluster.hierarchy import dendrogram
-from wordcloud import WordCloud
 
 from chatterscope.report.blocks import COLOURS, Chart, Series
-from chatterscope.report.static import canvas, save
+from chatterscope.report.cloud import pack
+from chatterscope.report.panels import MARGIN, TITLE_SIZE, Key, Legend, Panel, Scale
+from chatterscope.report.sheet import Sheet
+from chatterscope.report.static import save
 
 _CLOUD_TERMS = 60
+_CLOUD_WIDTH, _CLOUD_HEIGHT = 310.0, 185.0
+_TREE_WIDTH, _TREE_HEIGHT = 250.0, 340.0
+_TITLE_HEIGHT = 24.0
 _PYRAMID_TERMS = 30
 
 
@@ -40,18 +42,21 @@ def save_exploration(
 def save_clouds(counts: pd.DataFrame, *paths: Path) -> None:
     """For words and for bigrams: what all labels share, and what sets each label apart."""
     colours = dict(zip(counts.columns, np.resize(COLOURS[:7], counts.shape[1]), strict=True))
-    with canvas(paths, 9, 6) as sheet:
-        for kind, (left, right) in zip(("word", "bigram"), sheet.subplots(2, 2), strict=True):
-            part = counts[counts.index.get_level_values("kind") == kind].droplevel("kind")
-            shares = part / part.sum().clip(lower=1)
-            excess = shares.sub(shares.mean(axis=1), axis=0)
-            _cloud(left, f"{kind.capitalize()}s that all labels share", shares.min(axis=1), {})
-            owners = excess.idxmax(axis=1).map(colours)
-            _cloud(
-                right, f"{kind.capitalize()}s that set a label apart", excess.max(axis=1), owners
-            )
-        keys = [Patch(color=colour) for colour in colours.values()]
-        sheet.legend(keys, list(colours), loc="outside lower right", ncols=5)
+    legend = Legend([Key(str(label), colour) for label, colour in colours.items()])
+    right = 2 * (_CLOUD_WIDTH + MARGIN)
+    row_height = _CLOUD_HEIGHT + _TITLE_HEIGHT + MARGIN
+    sheet = Sheet(right + legend.width + MARGIN, 2 * row_height)
+    for kind, bottom in (("word", row_height + MARGIN), ("bigram", MARGIN)):
+        part = counts[counts.index.get_level_values("kind") == kind].droplevel("kind")
+        shares = part / part.sum().clip(lower=1)
+        excess = shares.sub(shares.mean(axis=1), axis=0)
+        title = f"{kind.capitalize()}s that all labels share"
+        _cloud(sheet, MARGIN, bottom, title, shares.min(axis=1), {})
+        title = f"{kind.capitalize()}s that set a label apart"
+        owners = excess.idxmax(axis=1).map(colours).to_dict()
+        _cloud(sheet, right - _CLOUD_WIDTH, bottom, title, excess.max(axis=1), owners)
+    legend.draw(sheet, right, sheet.height - _TITLE_HEIGHT)
+    sheet.save(paths)
 
 
 def pyramid(counts: pd.DataFrame, relevant: list[str], name: str) -> Chart:
@@ -75,32 +80,43 @@ def pyramid(counts: pd.DataFrame, relevant: list[str], name: str) -> Chart:
 
 
 def save_dendrograms(trees: Mapping[str, dict[str, Any]], *paths: Path) -> None:
-    with canvas(paths, max(4.5 * len(trees), 6), 5.5) as sheet:
-        panels = sheet.subplots(1, len(trees), squeeze=False)[0]
-        for axes, (label, tree) in zip(panels, trees.items(), strict=True):
-            style = {"orientation": "right", "color_threshold": 0, "leaf_font_size": 8}
-            dendrogram(np.array(tree["linkage"]), labels=tree["words"], ax=axes, **style)
-            axes.set(title=label, xlabel="Distance between the words' posts")
+    drawings = [
+        dendrogram(np.array(tree["linkage"]), labels=tree["words"], no_plot=True)
+        for tree in trees.values()
+    ]
+    leaves = [Scale.of_names(drawing["ivl"][::-1]) for drawing in drawings]
+    rights = np.cumsum([MARGIN + scale.width() + _TREE_WIDTH for scale in leaves])
+    sheet = Sheet(rights[-1] + 2 * MARGIN, _TREE_HEIGHT + 2 * _TITLE_HEIGHT + 2 * MARGIN)
+    top = sheet.height - _TITLE_HEIGHT
+    for label, drawing, up, right in zip(trees, drawings, leaves, rights, strict=True):
+        # SciPy sets the leaves at 5, 15, 25... A NaN parts each fork from the next.
+        distances, places = (
+            np.pad(drawing[name], ((0, 0), (0, 1)), constant_values=np.nan).ravel()
+            for name in ("dcoord", "icoord")
+        )
+        longest = 1.05 * np.nanmax(distances) or 1
+        across = Scale.of_numbers(0, longest, "Distance between the words' posts")
+        panel = Panel(sheet, (right - _TREE_WIDTH, top - _TREE_HEIGHT, right, top), across, up)
+        rows = len(up.names) - 0.5 - places / 10
+        sheet.line(panel.x(distances), panel.y(rows), COLOURS[0], 1.2)
+        sheet.text(panel.box[0], top + _TITLE_HEIGHT / 2, str(label), TITLE_SIZE)
+        panel.draw_scales()
+    sheet.save(paths)
 
 
 def _cloud(
-    axes: Axes, title: str, sizes: pd.Series, colours: Mapping[str, str] | pd.Series
+    sheet: Sheet,
+    left: float,
+    bottom: float,
+    title: str,
+    weights: pd.Series,
+    colours: Mapping[str, str],
 ) -> None:
-    axes.set_title(title)
-    axes.set_axis_off()
-    sizes = sizes[sizes > 0].nlargest(_CLOUD_TERMS)
-    if sizes.empty:
-        axes.text(0.5, 0.5, "none", horizontalalignment="center", color="grey")
+    sheet.text(left, bottom + _CLOUD_HEIGHT + _TITLE_HEIGHT / 2, title, TITLE_SIZE)
+    weights = weights[weights > 0].nlargest(_CLOUD_TERMS)
+    if weights.empty:
+        middle = left + _CLOUD_WIDTH / 2, bottom + _CLOUD_HEIGHT / 2
+        sheet.text(*middle, "none", align="centre", colour="grey")
         return
-    cloud = WordCloud(
-        font_path=str(findfont("DejaVu Sans")),
-        width=330,
-        height=190,
-        scale=2,
-        max_font_size=36,
-        background_color="white",
-        prefer_horizontal=1,
-        color_func=lambda word, **_: colours.get(word, "#444444"),
-        random_state=0,
-    )
-    axes.imshow(cloud.generate_from_frequencies(sizes.to_dict()).to_array())
+    for word, size, x, y in pack(weights.to_dict(), _CLOUD_WIDTH, _CLOUD_HEIGHT):
+        sheet.text(left + x, bottom + y, word, size, "centre", colours.get(word, "#444444"))
