@@ -13,6 +13,7 @@ from chatterscope.posts.coded import Coded, distinct, tally
 from chatterscope.posts.stopwords import is_stop_word
 from chatterscope.posts.store import account_numbers
 from chatterscope.relevance.keywords import folded, matched_tokens, patterns
+from chatterscope.relevance.lda import fit_topics
 
 COLUMNS = ["tokens", "author"]
 _EXPLORED_POSTS = 100_000
@@ -97,20 +98,16 @@ def word_tree(posts: Coded, words: Sequence[str]) -> dict[str, Any] | None:
 
 def themes(posts: Coded, words: Sequence[str], count: int, seed: int) -> pd.DataFrame:
     """LDA topics over the given words: each one's share of the posts and its top words."""
-    from sklearn.decomposition import LatentDirichletAllocation
-
     matrix = _matrix(posts, words)
     rows = np.random.default_rng(seed).permutation(np.flatnonzero(np.diff(matrix.indptr)))[
         :_THEME_POSTS
     ]
     found = []
     if count and min(len(rows), len(words)) >= 2 * count:
-        model = LatentDirichletAllocation(
-            count, max_iter=10, max_doc_update_iter=20, random_state=seed
-        )
-        shares = model.fit_transform(matrix[rows]).mean(0)
+        mixtures, weights = fit_topics(matrix[rows], count, seed)
+        shares = mixtures.mean(0)
         for number, theme in enumerate(np.argsort(-shares), 1):
-            top = np.argsort(-model.components_[theme])[:_THEME_WORDS]
+            top = np.argsort(-weights[theme])[:_THEME_WORDS]
             found.append((number, shares[theme], " ".join(words[index] for index in top)))
     return pd.DataFrame(found, columns=["theme", "share", "words"])
 
