@@ -6,7 +6,7 @@ import numpy as np
 
 from chatterscope.embeddings.vectors import unit
 
-CHUNK_ROWS = 50_000
+CHUNK_ROWS = 1024  # a chunk and the network's layers for it stay in the processor's cache
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,10 @@ from sklearn.neural_network import MLPClassifier
 from chatterscope.classifiers.features import Steps, chunks
 
 LAYERS = (128, 256, 256)
-TRAINING_ROWS = 40_000  # adjacent buckets are so alike that more rows teach nothing more
+# Adjacent buckets are so alike that an epoch needs only a few rows of each term, drawn afresh.
+EPOCH_ROWS_PER_TERM = 3
+FEWEST_EPOCH_ROWS, MOST_EPOCH_ROWS = 4000, 10_000
+LEAST_POSITIVE_SHARE = 0.05
 
 Network = list[tuple[np.ndarray, np.ndarray]]  # each layer's weights and biases
 
@@ -59,6 +62,7 @@ def cross_validate(
     split = watched if variant.split == "by_word" else labels
     fold = np.resize(_deal(split, folds, seed), len(steps))
     scores = {count: np.zeros(len(steps), np.float32) for count in epochs}
+    size = min(max(EPOCH_ROWS_PER_TERM * steps.terms, FEWEST_EPOCH_ROWS), MOST_EPOCH_ROWS)
 
     def features(rows: np.ndarray) -> np.ndarray:
         data = getattr(steps, variant.features)(rows)
@@ -69,13 +73,16 @@ def cross_validate(
 
     def train(held_out: int) -> Network:
         random = np.random.default_rng([seed, held_out])
-        rows = _training_rows(labels, fold != held_out, random)
-        data, test = features(rows), np.flatnonzero(fold == held_out)
+        test = np.flatnonzero(fold == held_out)
+        positives, negatives = (
+            np.flatnonzero(side & (fold != held_out)) for side in (labels, ~labels)
+        )
         state = np.random.RandomState(random.integers(2**31))
-        pace = {"batch_size": min(256, len(rows)), "learning_rate_init": min(12 / len(rows), 1e-3)}
+        pace = {"batch_size": 256, "learning_rate_init": min(8 / size, 1e-3)}
         model = MLPClassifier(LAYERS, alpha=1, random_state=state, **pace)
         for epoch in range(1, max(epochs) + 1):
-            model.partial_fit(data, labels[rows], classes=[False, True])
+            rows = _epoch_rows(positives, negatives, size, random)
+            model.partial_fit(features(rows), labels[rows], classes=[False, True])
             network = list(zip(model.coefs_, model.intercepts_, strict=True))
             if epoch in scores:
                 scores[epoch][test] = predict(network, features, test)
@@ -92,7 +99,9 @@ def predict(
 
     def forward(signal: np.ndarray) -> np.ndarray:
         for weights, biases in network[:-1]:
-            signal = np.maximum(signal @ weights + biases, 0)
+            signal = signal @ weights
+            signal += biases
+            np.maximum(signal, 0, out=signal)
         return expit(signal @ network[-1][0] + network[-1][1])[:, 0]
 
     return np.concatenate([np.zeros(0), *(forward(features(part)) for part in chunks(rows))])
@@ -107,13 +116,15 @@ def _deal(labels: np.ndarray, folds: int, seed: int) -> np.ndarray:
     return fold
 
 
-def _training_rows(
-    labels: np.ndarray, allowed: np.ndarray, random: np.random.Generator
+def _epoch_rows(
+    positives: np.ndarray, negatives: np.ndarray, size: int, random: np.random.Generator
 ) -> np.ndarray:
-    positives = random.permutation(np.flatnonzero(labels & allowed))[: TRAINING_ROWS // 8]
-    negatives = random.permutation(np.flatnonzero(~labels & allowed))
-    negatives = negatives[: TRAINING_ROWS - len(positives)]
-    # Repeat a short list's rows, or five epochs would barely show them.
+    """A sample in which a short list's rows repeat, or five epochs would barely show them."""
+    share = max(LEAST_POSITIVE_SHARE, len(positives) / (len(positives) + len(negatives)))
+    wanted = round(share * size)
     return np.concatenate(
-        [np.resize(positives, max(len(positives), len(negatives) // 20)), negatives]
+        [
+            np.resize(random.choice(pool, min(count, len(pool)), replace=False), count)
+            for pool, count in ((positives, wanted), (negatives, size - wanted))
+        ]
     )
