@@ -1,54 +1,55 @@
 # Chatterscope: from raw tweet dumps to a report. Without a config, it builds the demo.
 
 import sys
+from functools import partial
 from pathlib import Path
 
 from snakemake.utils import update_config
 
 from chatterscope.config import read_config, validate
-from chatterscope.errors import UserError
-from chatterscope.pipeline.plan import DEMO_FILES, Plan, read_catalog
-from chatterscope.pipeline.wiring import RUN_SCRIPT, budget, errors_in, script_params
+from chatterscope.errors import ERROR, RESULTS_ARE, exit_on_user_error
+from chatterscope.pipeline import guards, lifecycle, preloader, shards
+from chatterscope.pipeline.fingerprint import Fingerprints
+from chatterscope.pipeline.plan import DEMO_LABELS, DEMO_POSTS, Plan, read_catalog
+from chatterscope.pipeline.wiring import RUN_SCRIPT, Stage, Wiring, budget, errors_in
+from chatterscope.posts import paths
 from chatterscope.settings import Settings
 
-HOME = Path(workflow.basedir)
-
-try:
+with exit_on_user_error():
     # Not `configfile:`, which would leak the demo's keys into a user's config.
-    own_files = workflow.overwrite_configfiles
+    demo = Path(workflow.basedir) / "config/demo.yaml"
     given = {}
-    for path in own_files or (
-        [] if {"inputs", "communities"} & config.keys() else [HOME / "config/demo.yaml"]
+    for path in workflow.overwrite_configfiles or (
+        [] if {"inputs", "communities"} & config.keys() else [demo]
     ):
         update_config(given, read_config(path))
     update_config(given, config)
-    settings = validate(given, Settings)
-    plan = Plan(settings)
-except UserError as error:
-    sys.exit(f"Error: {error}")
+    plan = Plan(validate(given, Settings))
+    guards.check(plan)
 
+settings = plan.settings
 RESULTS = str(plan.results)
 WORK = f"{RESULTS}/work"
-LOGS = f"{RESULTS}/logs"
+fingerprints = Fingerprints(plan.results / "work" / "fingerprints.json")
+stage = partial(Stage, Wiring(workflow, plan, fingerprints))
+print(f"{RESULTS_ARE}{RESULTS}", file=sys.stderr)
 
 
-def script(name, /, **values):
-    return script_params(HOME / f"workflow/scripts/{name}.py", **values)
-
-
-def needs(key, files):
-    """A target's files, or the reason why the config gives it none."""
+def target(key, *files):
+    """A target's files, or the reason why the config gives it none. Accounting is always built."""
 
     def inputs(_):
-        return files or sys.exit(f"Error: this target needs {key} in the config.")
+        if not files:
+            sys.exit(f"{ERROR}this target needs {key} in the config.")
+        return [LAST_SETTINGS, *files, *(post_files() if settings.inputs else [])]
 
     return inputs
 
 
 wildcard_constraints:
-    month=r"\d{4}-\d\d",
-    bucket=r"\d{4}-\d\d-\d\d",
-    batch=r"[\w-]+",
+    shard=r"\d{8}-[\w-]+",
+    months=r"\d{6}-\d{6}",
+    batch=r"\w+",
     area="[^/]+",
     topic="[^/]+",
     name="[^/]+",
@@ -56,7 +57,7 @@ wildcard_constraints:
 
 rule report:
     input:
-        f"{RESULTS}/report/index.html",
+        target("", f"{RESULTS}/{paths.REPORT}"),
 
 
 include: "workflow/rules/posts.smk"
@@ -71,12 +72,16 @@ include: "workflow/rules/report.smk"
 
 
 onstart:
-    plan.remove_leftovers()
-    plan.brief_explorer()
+    if workflow.executor_plugin.common_settings.local_exec:
+        preloader.start()
+    with exit_on_user_error():
+        lifecycle.begin(plan, [job.output for job in workflow.dag.jobs])
 
 
 onsuccess:
-    plan.remove_stale_periods()
+    has_posts = any(job.rule.name == "account_for_records" for job in workflow.dag.jobs)
+    lifecycle.finish(plan, jobs_on_posts() if has_posts else {})
+    fingerprints.save()
 
 
 onerror:

@@ -4,23 +4,54 @@ import csv
 import re
 import subprocess
 import sys
+from datetime import date
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import yaml
 
+from chatterscope.dumps.accounts import Pseudonyms
 from chatterscope.dumps.clean import Cleaning
 from chatterscope.dumps.discover import Source
 from chatterscope.dumps.read import Tally, read_dump
-from chatterscope.posts.coded import Coded
-from chatterscope.posts.text import tokenise
+from chatterscope.posts import paths
+from chatterscope.posts.store import SCHEMA, Store, write_shard
+from chatterscope.posts.words import Words
 
 ROOT = Path(__file__).parent.parent
 KEY = bytes(range(32))
 
 
 def coded(texts):
-    return Coded.of(tokenise(pa.array(texts, pa.string())))
+    return Words.of(texts).coded()
+
+
+def words(text, segment=True):
+    return Words.of([text], segment=segment).token_lists()[0].as_py()
+
+
+def stored(folder, posts, shard_posts=10**9):
+    """A store of `posts`, which has any of its columns. `time` is in seconds; authors are names."""
+    posts = pa.table(posts)
+    given = {name: posts[name] for name in posts.column_names}
+    size = len(posts)
+    given["time"] = np.asarray(given.get("time", np.full(size, 1_600_000_000))) * 1000
+    given["key"] = given.get("key", np.random.default_rng(0).integers(2**64, size=size, dtype="u8"))
+    given["news"] = given.get("news", np.zeros(size, bool))
+    for name in {"author", "handle"} & given.keys():
+        given[name] = Pseudonyms(KEY)(given[name].combine_chunks().cast(pa.string()))
+    schema = SCHEMA.remove(SCHEMA.get_field_index("tokens"))
+    columns = [given.get(column.name, pa.nulls(size, column.type)) for column in schema]
+    posts = pa.table(columns, schema=schema).sort_by("time")
+    shards = []
+    starts = range(0, size, shard_posts)
+    for number, start in enumerate(starts):
+        name = paths.shard_name(date(1971, 1, 1), date(2099, 1, 1), number, len(starts))
+        shards.append(path := folder / f"{name}.arrow")
+        beside = (paths.beside(path, table) for table in ("texts", "words"))
+        write_shard(path, *beside, posts.slice(start, shard_posts), segment=True)
+    return Store(shards)
 
 
 def read(path, content=None, source=None, **cleaning):

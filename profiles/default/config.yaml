@@ -2,3 +2,4 @@
 scheduler: greedy
 show-failed-logs: true
 rerun-incomplete: true
+rerun-triggers: mtime # the jobs' receipts tell of any other change

@@ -7,6 +7,7 @@ retries: 2
 latency-wait: 60
 scheduler: greedy
 rerun-incomplete: true
+rerun-triggers: mtime
 show-failed-logs: true
 # default-resources:
 #   slurm_account: my-account
@@ -15,11 +16,11 @@ show-failed-logs: true
 # Jobs of a few seconds travel together.
 groups:
   read_dumps: dumps
-  gather_month: months
-  count_pairs: buckets
-  train_baseline: baselines
+  store_posts: shards
+  export_posts: months
+  count_terms: buckets
 group-components:
   dumps: 4
-  months: 12
-  buckets: 6
-  baselines: 6
+  shards: 4
+  months: 4
+  buckets: 4

@@ -47,7 +47,13 @@ def _parser() -> argparse.ArgumentParser:
 
     run = command("run", "run the workflow")
     run.add_argument("config", metavar="CONFIG")
-    run.add_argument("rest", nargs=argparse.REMAINDER, metavar="[TARGET...] [snakemake options]")
+    run.add_argument(
+        "rest", nargs=argparse.REMAINDER, metavar="[TARGET...] [--verbose] [snakemake options]"
+    )
+
+    clean = command("clean", "list, then remove, the results that the config no longer asks for")
+    clean.add_argument("config", nargs="?", metavar="CONFIG", help="default: config.yaml")
+    clean.add_argument("-n", "--dry-run", action="store_true", help="only list them")
 
     near = command("near", "show a term's neighbours, bucket by bucket", reads_results=True)
     near.add_argument("term", metavar="TERM")

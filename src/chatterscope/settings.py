@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
@@ -14,11 +14,12 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    ValidationInfo,
     field_validator,
     model_validator,
 )
 
-from chatterscope.posts.buckets import BucketSize
+from chatterscope.posts.buckets import BucketSize, Span
 
 
 def _listed(value: Any) -> Any:
@@ -65,6 +66,14 @@ def _language(code: str) -> str:
     return code
 
 
+def _zone(zone: str) -> str:
+    try:
+        return ZoneInfo(zone).key
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f"{zone!r} is not a time zone, such as America/New_York") from None
+
+
+Zone = Annotated[str, AfterValidator(_zone)]
 File = Annotated[str, Field(min_length=1), AfterValidator(_path)]
 Files = Annotated[list[File], BeforeValidator(_listed)]
 Words = Annotated[list[str], BeforeValidator(_split)]
@@ -75,6 +84,10 @@ Language = Annotated[str, BeforeValidator(_lowered), AfterValidator(_language)]
 Column = Literal[
     "id", "time", "text", "author", "handle", "lang", "lat", "lon", "repost", "reply_to"
 ]
+_POST_COLUMNS = {
+    *("id", "time", "author", "handle", "news", "text", "tokens", "lang", "lat", "lon", "box"),
+    *("ties", "key"),
+}
 
 
 class Section(BaseModel):
@@ -93,9 +106,18 @@ class Section(BaseModel):
             return given
         return {_lowered(key): value for key, value in given.items() if value is not None}
 
+    def forget_unset(self) -> None:
+        for name, value in list(self):
+            # An empty key stands for None, so such a key may have been given.
+            if name not in self.model_fields_set and value is not None:
+                del self.__dict__[name]
+            for inner in value if isinstance(value, list) else [value]:
+                if isinstance(inner, Section):
+                    inner.forget_unset()
+
 
 class Period(Section):
-    start: date | None = Field(None, description="First day (UTC).")
+    start: date | None = Field(None, description="First day.")
     end: date | None = Field(None, description="Last day, included.")
 
     @model_validator(mode="after")
@@ -104,23 +126,18 @@ class Period(Section):
             raise ValueError("start is after end")
         return self
 
+    def span(self, timezone: str) -> Span:
+        return Span.of_days(self.start, self.end, timezone)
+
 
 class Input(Section):
     path: File = Field(description="A file, a folder or a glob.")
     columns: dict[Column, str] = Field({}, description="Headers that are not recognised, by field.")
-    timezone: str | None = Field(None, description="Zone of times that name none; UTC if unset.")
+    timezone: Zone | None = Field(None, description="Zone of times that name none; UTC if unset.")
     dates: Literal["day-first", "month-first"] | None = Field(
         None, description="How to read 01/02/2020, where the file does not show it."
     )
     encoding: str = Field("utf-8", description="Text encoding, such as `cp1252` or `utf-16`.")
-
-    @field_validator("timezone")
-    @classmethod
-    def _known_zone(cls, zone: str) -> str:
-        try:
-            return ZoneInfo(zone).key
-        except (KeyError, ValueError, OSError):
-            raise ValueError(f"{zone!r} is not a time zone, such as America/New_York") from None
 
     @field_validator("encoding")
     @classmethod
@@ -305,17 +322,22 @@ class Settings(Section):
         [], description="Keep only these languages; all if unset."
     )
     keep_reposts: bool = Field(False, description="Keep reposts, with their original's text.")
+    keep_columns: Words = Field([], description="More columns to carry from dumps into `posts/`.")
+    timezone: Zone = Field("UTC", description="Zone of the study's days, dates and buckets.")
+    collected_until: datetime | None = Field(
+        None, description="When collecting last stopped; the time of the last post if unset."
+    )
     segment: bool = Field(
-        False, description="Split Chinese, Japanese, Thai and the like into words."
+        True, description="Split Chinese, Japanese, Thai and the like into words for the models."
     )
     stop_words: WordsOrFile | None = Field(None, description="In place of the function words.")
     accounts: Accounts = Field(default_factory=Accounts, description="Lists of accounts.")
     corpus: Corpus = Field(
         default_factory=Corpus, description="Posts behind embeddings and warnings."
     )
-    bucket: str = Field("1 month", description="N day(s), week(s), month(s) or year(s).")
+    bucket: str = Field("1 month", description="N hour(s), day(s), week(s), month(s) or year(s).")
     embeddings: Embeddings = Field(default_factory=Embeddings, description="Aligned word vectors.")
-    watch: WordsOrFile = Field([], description="Watch terms, a file of them, or `health`.")
+    watch: WordsOrFile = Field([], description="Watch terms, files of them, or `health`.")
     classifiers: Classifiers = Field(default_factory=Classifiers, description="Term classifiers.")
     warnings: Warnings = Field(default_factory=Warnings, description="Early warning.")
     areas: Annotated[list[Area], BeforeValidator(_listed)] = Field([], description="Places to map.")
@@ -340,8 +362,17 @@ class Settings(Section):
     def _known_bucket(cls, bucket: str) -> str:
         return str(BucketSize.parse(bucket))
 
+    @classmethod
+    def partial(cls, given: dict[str, Any]) -> "Settings":
+        """Only these settings. To use any other is an error, as a job would not follow it."""
+        settings = cls.model_validate(given, context="partial")
+        settings.forget_unset()
+        return settings
+
     @model_validator(mode="after")
-    def _hangs_together(self) -> Self:
+    def _hangs_together(self, info: ValidationInfo) -> Self:
+        if info.context == "partial":
+            return self
         from_posts = self.topics or self.areas or self.watch or not self.communities
         if not self.inputs and from_posts:
             raise ValueError("`inputs` must name your dumps")
@@ -354,11 +385,13 @@ class Settings(Section):
         for user in users:
             if user.area and user.area not in areas:
                 raise ValueError(f"the area {user.area} is not among `areas`: {areas}")
+        if taken := [name for name in self.keep_columns if name.lower() in _POST_COLUMNS]:
+            raise ValueError(f"keep_columns: `posts/` has a column {taken[0]} already")
         if self.phrases and not self.areas:
             raise ValueError("`phrases` are mapped in `areas`, and there are none")
         results = Path(self.results).resolve()
         if Path.cwd().is_relative_to(results):
-            raise ValueError("`results` must be a folder of its own, as reruns replace its content")
+            raise ValueError("`results` must be a folder of its own")
         if Path(self.pseudonym_key).resolve().is_relative_to(results):
             raise ValueError(
                 "`pseudonym_key` must lie outside `results`, which gets copied and deleted"
@@ -366,6 +399,13 @@ class Settings(Section):
         if set(self.results) & set("{}"):
             raise ValueError("Snakemake cannot write to a `results` folder with braces in its name")
         return self
+
+    @property
+    def buckets(self) -> BucketSize:
+        return BucketSize.parse(self.bucket, self.timezone)
+
+    def area_of(self, user: Corpus | Topic | Community) -> Area | None:
+        return self.area(user.area) if user.area else None
 
     def area(self, name: str) -> Area:
         return next(area for area in self.areas if area.name == name)

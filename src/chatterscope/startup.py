@@ -6,6 +6,10 @@ import sys
 # NumPy's AVX-512 sort is six times slower than its AVX2 sort on AMD's Zen 4, and counting is
 # mostly sorting. Without AVX-512, a cluster's old and new nodes also round alike.
 FAST_SORTS = {"NPY_DISABLE_CPU_FEATURES": "X86_V4,AVX512_ICL,AVX512_SPR"}
+# Jobs start their own threads, so that results do not depend on how BLAS splits its sums.
+JOB_ENVIRONMENT = FAST_SORTS | dict.fromkeys(
+    ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "PYTHONUTF8"], "1"
+)
 
 
 def prefer_fast_sorts() -> None:

@@ -6,13 +6,13 @@ from datetime import date
 import numpy as np
 import pyarrow as pa
 import pytest
+from chatterscope.alarms.outlook import warn
+from chatterscope.alarms.watch import watch_terms
 from helpers import coded
 
 from chatterscope.alarms.levels import Bars
-from chatterscope.alarms.outlook import warn
 from chatterscope.alarms.snapshots import Snapshot, repeats_a_passage
 from chatterscope.alarms.volume import ears
-from chatterscope.alarms.watch import watch_terms
 from chatterscope.embeddings.counts import Bucket
 from chatterscope.posts.buckets import BucketSize
 from chatterscope.posts.store import account_numbers

@@ -168,7 +168,6 @@ FRAME = {"did": "did:plc:7", "time": ISO, "seq": 1}
             {"event": "delete", "payload": "55"},
             0,
         ),
-        (COMMENT, COMMENT | {"body": "[removed]", "author": "[deleted]"}, 0),
         (TWEET, {"tweet": TWEET | {"deleted_at": ISO}}, SECONDS),
     ],
 )

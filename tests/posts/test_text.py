@@ -4,12 +4,12 @@ from datetime import date
 
 import pyarrow as pa
 import pytest
+from chatterscope.posts.stopwords import is_stop_word
 from helpers import coded
 from hypothesis import given
 from hypothesis import strategies as st
 
 from chatterscope.posts.buckets import BucketSize, days_by_bucket
-from chatterscope.posts.stopwords import is_stop_word
 from chatterscope.posts.text import fold, tokenise, unescape, words
 
 

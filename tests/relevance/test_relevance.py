@@ -4,13 +4,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from chatterscope.relevance.contest import NO_LABEL, OWN, Texts, choose, hold_contest
+from chatterscope.relevance.keywords import folded, holds_keyword, patterns
 from helpers import coded, rows, write_table
 
 from chatterscope.errors import UserError
 from chatterscope.relevance import metrics
-from chatterscope.relevance.contest import NO_LABEL, OWN, Texts, choose, hold_contest
 from chatterscope.relevance.features import Features
-from chatterscope.relevance.keywords import folded, holds_keyword, patterns
 from chatterscope.relevance.labels import match_labels, read_labels, write_sheet
 from chatterscope.relevance.lexicons import polarities, read_lexicon
 

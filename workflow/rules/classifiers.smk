@@ -1,50 +1,68 @@
 # Needs the vectors and a watch list. Makes `classifiers/`.
 
-CLASSIFIERS = settings.classifiers
-SCORED = [f"{folder}/embeddings" for folder in CLASSIFIERS.score]
+CLASSIFIERS = [f"{RESULTS}/classifiers/summary.json"] if settings.watch else []
+CLUSTERING = f"{WORK}/clustering/summary.json"
 
 
 rule classifiers:
     input:
-        needs("`watch`", [f"{RESULTS}/classifiers"] if plan.watch else []),
+        target("`watch`", *CLASSIFIERS),
+
+
+CLUSTER = stage(
+    "cluster_terms",
+    uses="classifiers.clusters watch seed",
+    folders=dict(clustering=f"{WORK}/clustering"),
+)
 
 
 rule cluster_terms:
     input:
-        vectors=f"{RESULTS}/embeddings",
-        small=f"{WORK}/small_vectors",
+        **CLUSTER.inputs(
+            vectors=VECTORS,
+            small=SMALL_VECTORS,
+        ),
     output:
-        clustering=directory(f"{WORK}/clustering"),
+        summary=CLUSTERING,
+        receipt=CLUSTER.receipt,
     log:
-        f"{LOGS}/cluster_terms.log",
+        CLUSTER.log,
+    priority: 1
     threads: 1
     resources:
         **budget(1500, 1.5),
     params:
-        **script("cluster_terms", clusters=CLASSIFIERS.clusters, seed=settings.seed, **WATCH),
+        command=CLUSTER.command,
     shell:
         RUN_SCRIPT
 
 
+TRAIN = stage(
+    "train_networks",
+    uses="classifiers.folds classifiers.epochs classifiers.grid classifiers.score watch seed",
+    reads=[f"{folder}/embeddings/vectors.arrow" for folder in settings.classifiers.score],
+    folders=dict(classifiers=f"{RESULTS}/classifiers"),
+)
+
+
 rule train_networks:
     input:
-        vectors=f"{RESULTS}/embeddings",
-        small=f"{WORK}/small_vectors",
-        clustering=f"{WORK}/clustering",
-        others=SCORED,
+        **TRAIN.inputs(
+            vectors=VECTORS,
+            small=SMALL_VECTORS,
+            clustering=CLUSTERING,
+        ),
     output:
-        classifiers=directory(f"{RESULTS}/classifiers"),
+        summary=f"{RESULTS}/classifiers/summary.json",
+        metrics=f"{RESULTS}/classifiers/metrics.csv",
+        receipt=TRAIN.receipt,
     log:
-        f"{LOGS}/train_networks.log",
+        TRAIN.log,
+    priority: 1
     threads: 5
     resources:
         **budget(1500, 1),
     params:
-        **script(
-            "train_networks",
-            **CLASSIFIERS.model_dump(include={"folds", "epochs", "grid"}),
-            seed=settings.seed,
-            **WATCH,
-        ),
+        command=TRAIN.command,
     shell:
         RUN_SCRIPT

@@ -1,35 +1,52 @@
 # Needs an area's posts, or tables of visits and ties. Makes `communities/{name}/`.
 
-COMMUNITIES = [f"{RESULTS}/communities/{community.name}" for community in settings.communities]
+GROUPS = f"{RESULTS}/communities/{{name}}"
+COMMUNITIES = expand(f"{GROUPS}/summary.json", name=[one.name for one in settings.communities])
 
 
-def community_posts(wildcards):
-    community = settings.community(wildcards.name)
-    return month_files(community, settings.area(community.area)) if community.area else []
+def community_shards(name):
+    community = settings.community(name)
+    return shard_files(plan.span(community)) if community.area else []
+
+
+def community_files(name):
+    community = settings.community(name)
+    return [*community.files, *plan.outline_files(settings.area_of(community))]
 
 
 rule communities:
     input:
-        needs("`communities`", COMMUNITIES),
+        target("`communities`", *COMMUNITIES),
+
+
+GROUP = stage(
+    "find_communities",
+    by="name",
+    uses=lambda name: plan.one("communities", name)
+    | plan.outline(settings.community(name))
+    | dict.fromkeys(["stop_words", "min_accounts", "seed"], True),
+    reads=community_files,
+    folders=dict(folder=GROUPS),
+)
 
 
 rule find_communities:
     input:
-        posts=community_posts,
+        **GROUP.inputs(
+            shards=community_shards,
+        ),
     output:
-        communities=directory(f"{RESULTS}/communities/{{name}}"),
+        summary=f"{GROUPS}/summary.json",
+        members=f"{GROUPS}/members.csv",
+        communities=f"{GROUPS}/communities.csv",
+        territories=f"{GROUPS}/territories.geojson",
+        receipt=GROUP.receipt,
     log:
-        f"{LOGS}/find_communities/{{name}}.log",
+        GROUP.log,
     threads: 1
     resources:
-        **budget(2000, 3),
+        **budget(2500, minutes=120),
     params:
-        **script(
-            "find_communities",
-            community=lambda wildcards: plan.community(wildcards.name),
-            stop_words=plan.stop_words,
-            min_accounts=settings.min_accounts,
-            seed=settings.seed,
-        ),
+        command=GROUP.command,
     shell:
         RUN_SCRIPT

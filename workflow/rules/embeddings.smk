@@ -1,158 +1,215 @@
-# Needs the posts. Makes `embeddings/{bucket}.bin`, `movers/` and `quality/`.
+# Needs the store. Makes each bucket's counts, `embeddings/{bucket}.bin`, `movers/` and `quality/`.
 
-EMBEDDINGS = settings.embeddings
-WEIGHTS = EMBEDDINGS.model_dump(include={"ridge", "symmetry", "smoothing"})
-CORPUS_AREA = plan.area(settings.corpus.area)
-WATCH = dict(watch=plan.watch, segment=settings.segment)
+BUCKETS = f"{WORK}/buckets/{{shard}}/index.json"
+VOCABULARY = f"{WORK}/ppmi/vocabulary.arrow"
+VECTORS = f"{RESULTS}/embeddings/vectors.arrow"
+SMALL_VECTORS = f"{WORK}/small_vectors/vectors.arrow"
+BASELINE = f"{WORK}/baseline/{{shard}}/index.json"
+SIMILARITY = f"{RESULTS}/quality/similarity.csv"
+MOVERS = f"{RESULTS}/movers/terms.csv"
+SOLVER = "embeddings.ridge embeddings.symmetry embeddings.smoothing embeddings.sweeps seed"
 
 
-def bucket_days(wildcards):
-    return plan.buckets(catalog())[wildcards.bucket]
-
-
-def bucket_files(_):
-    return [f"{WORK}/buckets/{bucket}.arrow" for bucket in plan.buckets(catalog())]
+def bucket_indexes():
+    if not counting_jobs():
+        sys.exit(f"{ERROR}corpus: no post falls between its start and end.")
+    return expand(BUCKETS, shard=list(counting_jobs()))
 
 
 rule embeddings:
     input:
-        f"{RESULTS}/embeddings",
-        f"{RESULTS}/quality/similarity.csv",
-        f"{RESULTS}/movers/terms.csv",
+        target("`inputs`", *[VECTORS, SIMILARITY, MOVERS] * bool(settings.inputs)),
 
 
-rule count_pairs:
+COUNT = stage(
+    "count_terms",
+    by="shard",
+    uses=dict(bucket=True, stop_words=True, segment=True, embeddings={"window"})
+    | plan.outline(settings.corpus),
+    values=lambda shard: dict(span=counting_jobs()[shard]),
+    reads=plan.outline_files(settings.area_of(settings.corpus)),
+)
+
+
+rule count_terms:
     input:
-        posts=lambda wildcards: sorted(
-            {f"{RESULTS}/posts/{day[:7]}.parquet" for day in bucket_days(wildcards)}
+        **COUNT.inputs(
+            shards=lambda shard: shard_files(counting_jobs()[shard]),
         ),
     output:
-        counts=f"{WORK}/buckets/{{bucket}}.arrow",
+        index=BUCKETS,
+        receipt=COUNT.receipt,
     log:
-        f"{LOGS}/count_pairs/{{bucket}}.log",
+        COUNT.log,
     priority: 1  # the vectors' chain of jobs is the longest
     threads: 1
     resources:
-        **budget(600, 12),
+        **budget(2000),
     params:
-        **script(
-            "count_pairs",
-            start=lambda wildcards: bucket_days(wildcards)[0],
-            end=lambda wildcards: bucket_days(wildcards)[-1],
-            area=CORPUS_AREA,
-            window=EMBEDDINGS.window,
-            stop_words=plan.stop_words,
-        ),
+        command=COUNT.command,
     shell:
         RUN_SCRIPT
+
+
+WEIGH = stage(
+    "weigh_pairs",
+    uses="embeddings.vocabulary embeddings.min_count watch min_accounts seed",
+    folders=dict(ppmi=f"{WORK}/ppmi"),
+)
 
 
 rule weigh_pairs:
     input:
-        buckets=bucket_files,
-    output:
-        ppmi=directory(f"{WORK}/ppmi"),
-    log:
-        f"{LOGS}/weigh_pairs.log",
-    threads: 4
-    resources:
-        **budget(1000, 1),
-    params:
-        **script(
-            "weigh_pairs",
-            vocabulary=EMBEDDINGS.vocabulary,
-            min_count=EMBEDDINGS.min_count,
-            min_accounts=settings.min_accounts,
-            seed=settings.seed,
-            **WATCH,
+        **WEIGH.inputs(
+            buckets=bucket_indexes,
         ),
+    output:
+        vocabulary=VOCABULARY,
+        summary=f"{WORK}/ppmi/summary.json",
+        receipt=WEIGH.receipt,
+    log:
+        WEIGH.log,
+    priority: 1
+    threads: 2
+    resources:
+        **budget(2000, minutes=120),
+    params:
+        command=WEIGH.command,
     shell:
         RUN_SCRIPT
 
 
-SOLVER = dict(weights=WEIGHTS, sweeps=EMBEDDINGS.sweeps, seed=settings.seed)
+ALIGN = stage(
+    "align_vectors",
+    uses=f"{SOLVER} embeddings.dimensions",
+    folders=dict(folder=f"{RESULTS}/embeddings"),
+)
 
 
 rule align_vectors:
     input:
-        ppmi=f"{WORK}/ppmi",
+        **ALIGN.inputs(
+            vocabulary=VOCABULARY,
+        ),
     output:
-        vectors=directory(f"{RESULTS}/embeddings"),
+        vectors=VECTORS,
+        receipt=ALIGN.receipt,
     log:
-        f"{LOGS}/align_vectors.log",
+        ALIGN.log,
+    priority: 1
     threads: 8
     resources:
-        **budget(1500, 2),
+        **budget(2000, 200, minutes=120),
     params:
-        **script("align_vectors", dimensions=EMBEDDINGS.dimensions, for_gensim=True, **SOLVER),
+        command=ALIGN.command,
     shell:
         RUN_SCRIPT
 
 
-use rule align_vectors as align_small_vectors with:
+ALIGN_SMALL = stage(
+    "align_small_vectors",
+    script="align_vectors",
+    uses=SOLVER,
+    values=dict(dimensions=10),
+    folders=dict(folder=f"{WORK}/small_vectors"),
+)
+
+
+rule align_small_vectors:
+    input:
+        **ALIGN_SMALL.inputs(
+            vocabulary=VOCABULARY,
+        ),
     output:
-        vectors=directory(f"{WORK}/small_vectors"),
+        vectors=SMALL_VECTORS,
+        receipt=ALIGN_SMALL.receipt,
     log:
-        f"{LOGS}/align_small_vectors.log",
+        ALIGN_SMALL.log,
+    priority: 1
+    threads: 8
+    resources:
+        **budget(2000, 20, minutes=120),
     params:
-        **script("align_vectors", dimensions=10, for_gensim=False, **SOLVER),
+        command=ALIGN_SMALL.command,
+    shell:
+        RUN_SCRIPT
+
+
+FIND_MOVERS = stage(
+    "find_movers",
+)
 
 
 rule find_movers:
     input:
-        vectors=f"{RESULTS}/embeddings",
+        **FIND_MOVERS.inputs(
+            vectors=VECTORS,
+        ),
     output:
-        movers=f"{RESULTS}/movers/terms.csv",
+        movers=MOVERS,
+        receipt=FIND_MOVERS.receipt,
     log:
-        f"{LOGS}/find_movers.log",
+        FIND_MOVERS.log,
     threads: 1
     resources:
         **budget(500, 1),
     params:
-        **script("find_movers"),
+        command=FIND_MOVERS.command,
     shell:
         RUN_SCRIPT
 
 
-SIMILARITY = dict(sets=EMBEDDINGS.similarity_sets, stamps=plan.stamps(*EMBEDDINGS.similarity_sets))
+TRAIN_BASELINE = stage(
+    "train_baseline",
+    by="shard",
+    uses="embeddings.dimensions embeddings.window embeddings.min_count seed",
+    folders=dict(folder=f"{WORK}/baseline/{{shard}}"),
+)
 
 
 rule train_baseline:
     input:
-        counts=f"{WORK}/buckets/{{bucket}}.arrow",
+        **TRAIN_BASELINE.inputs(
+            buckets=BUCKETS,
+        ),
     output:
-        vectors=directory(f"{WORK}/baseline/{{bucket}}"),
+        index=BASELINE,
+        receipt=TRAIN_BASELINE.receipt,
     log:
-        f"{LOGS}/train_baseline/{{bucket}}.log",
+        TRAIN_BASELINE.log,
     threads: 1
     resources:
-        **budget(600, 10),
+        **budget(2000, minutes=240),
     params:
-        **script(
-            "train_baseline",
-            seed=settings.seed,
-            **EMBEDDINGS.model_dump(include={"dimensions", "window", "min_count"}),
-        ),
+        command=TRAIN_BASELINE.command,
     shell:
         RUN_SCRIPT
 
 
+SCORE = stage(
+    "score_similarity",
+    uses="embeddings.similarity_sets",
+    reads=settings.embeddings.similarity_sets,
+)
+
+
 rule score_similarity:
     input:
-        vectors=f"{RESULTS}/embeddings",
-        baselines=lambda _: [
-            f"{WORK}/baseline/{bucket}"
-            for bucket in plan.buckets(catalog())
-            if EMBEDDINGS.baseline
-        ],
+        **SCORE.inputs(
+            vectors=VECTORS,
+            baselines=lambda: expand(
+                BASELINE, shard=[*counting_jobs()] * settings.embeddings.baseline
+            ),
+        ),
     output:
-        scores=f"{RESULTS}/quality/similarity.csv",
+        scores=SIMILARITY,
+        receipt=SCORE.receipt,
     log:
-        f"{LOGS}/score_similarity.log",
+        SCORE.log,
     threads: 1
     resources:
-        **budget(600),
+        **budget(600, 1),
     params:
-        **script("score_similarity", **SIMILARITY),
+        command=SCORE.command,
     shell:
         RUN_SCRIPT

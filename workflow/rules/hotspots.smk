@@ -1,31 +1,46 @@
 # Needs the posts with points and a topic's predictions. Makes `hotspots/{topic}/`.
 
-HOTSPOTS = [f"{RESULTS}/hotspots/{topic.name}" for topic in settings.topics if topic.area]
+HOTSPOT_MAPS = f"{RESULTS}/hotspots/{{topic}}"
+MAPPED_TOPICS = [topic.name for topic in settings.topics if topic.area]
+HOTSPOTS = expand(f"{HOTSPOT_MAPS}/summary.json", topic=MAPPED_TOPICS)
 
 
 rule hotspots:
     input:
-        needs("a topic with an `area`", HOTSPOTS),
+        target("a topic with an `area`", *HOTSPOTS),
+
+
+MAP_HOTSPOTS = stage(
+    "map_hotspots",
+    by="topic",
+    uses=lambda topic: topic_settings(
+        topic, "area keywords hexagon_m band_m windows", "min_accounts"
+    )
+    | plan.outline(settings.topic(topic)),
+    reads=lambda topic: plan.outline_files(settings.area_of(settings.topic(topic))),
+    folders=dict(maps=HOTSPOT_MAPS, exact=f"{RESULTS}/hotspots-exact/{{topic}}"),
+)
 
 
 rule map_hotspots:
     input:
-        posts=topic_posts,
-        predictions=f"{RELEVANCE}/predictions.parquet",
-        summary=f"{RELEVANCE}/summary.json",
+        **MAP_HOTSPOTS.inputs(
+            shards=lambda topic: shard_files(plan.span(settings.topic(topic))),
+            predictions=f"{RELEVANCE}/predictions.parquet",
+            summary=f"{RELEVANCE}/summary.json",
+        ),
     output:
-        maps=directory(f"{RESULTS}/hotspots/{{topic}}"),
+        summary=f"{HOTSPOT_MAPS}/summary.json",
+        hotspots=f"{HOTSPOT_MAPS}/hotspots.geojson",
+        gi_star=f"{HOTSPOT_MAPS}/gi_star.geojson",
+        similarity=f"{HOTSPOT_MAPS}/similarity.csv",
+        receipt=MAP_HOTSPOTS.receipt,
     log:
-        f"{LOGS}/map_hotspots/{{topic}}.log",
+        MAP_HOTSPOTS.log,
     threads: 1
     resources:
-        **budget(1000, 3),
+        **budget(2000),
     params:
-        **script(
-            "map_hotspots",
-            topic=topic_settings("name", "keywords", "hexagon_m", "band_m", "windows"),
-            area=lambda wildcards: plan.area(settings.topic(wildcards.topic).area),
-            min_accounts=settings.min_accounts,
-        ),
+        command=MAP_HOTSPOTS.command,
     shell:
         RUN_SCRIPT

@@ -1,55 +1,84 @@
 # Needs the posts with points. Makes each area's models, and `phrases/{area}/`.
 
+ATLAS = f"{RESULTS}/{paths.ATLAS}"
+PHRASE_LIST = f"{RESULTS}/phrases/{{area}}/_phrases.csv"
 AREAS = [area.name for area in settings.areas]
-ATLASES = [f"{WORK}/areas/{area}" for area in AREAS]
-PHRASE_MAPS = [f"{RESULTS}/phrases/{area}" for area in AREAS if settings.phrases]
+ATLASES = expand(ATLAS, area=AREAS)
+PHRASE_MAPS = expand(PHRASE_LIST, area=AREAS if settings.phrases else [])
+
+
+def area_shards(area):
+    return shard_files(plan.span(settings.area(area)))
 
 
 rule phrases:
     input:
-        needs("`areas`", ATLASES + PHRASE_MAPS),
+        target("`areas`", *ATLASES, *PHRASE_MAPS),
+
+
+FIT = stage(
+    "fit_cells",
+    by="area",
+    uses=lambda area: plan.one("areas", area)
+    | dict.fromkeys(["timezone", "stop_words", "min_accounts", "seed"], True)
+    | dict(
+        phrase_model={
+            "smoothing",
+            "frequent_stop_words",
+            "cell_weight",
+            "area_words",
+            "account_limit",
+        }
+    ),
+    reads=lambda area: plan.outline_files(settings.area(area)),
+)
 
 
 rule fit_cells:
     input:
-        posts=lambda wildcards: month_files(settings.area(wildcards.area)),
+        **FIT.inputs(
+            shards=area_shards,
+        ),
     output:
-        atlas=directory(f"{WORK}/areas/{{area}}"),
+        atlas=ATLAS,
+        evaluation=f"{WORK}/areas/{{area}}/evaluation.csv",
+        receipt=FIT.receipt,
     log:
-        f"{LOGS}/fit_cells/{{area}}.log",
+        FIT.log,
     threads: 1
     resources:
-        **budget(800, 5),
+        **budget(2000),
     params:
-        **script(
-            "fit_cells",
-            area=lambda wildcards: plan.area(wildcards.area)
-            | {"grid": settings.area(wildcards.area).grid},
-            stop_words=plan.stop_words,
-            segment=settings.segment,
-            min_accounts=settings.min_accounts,
-            seed=settings.seed,
-            **settings.phrase_model.model_dump(exclude={"estimate_unsaid"}),
-        ),
+        command=FIT.command,
     shell:
         RUN_SCRIPT
 
 
+MAP_PHRASES = stage(
+    "map_phrases",
+    by="area",
+    uses="phrases phrase_model.estimate_unsaid",
+    folders=dict(maps=f"{RESULTS}/phrases/{{area}}"),
+)
+
+
 rule map_phrases:
     input:
-        atlas=f"{WORK}/areas/{{area}}",
+        **MAP_PHRASES.inputs(
+            shards=area_shards,
+            atlas=ATLAS,
+            evaluation=f"{WORK}/areas/{{area}}/evaluation.csv",
+        ),
     output:
-        maps=directory(f"{RESULTS}/phrases/{{area}}"),
+        phrases=PHRASE_LIST,
+        evaluation=f"{RESULTS}/phrases/{{area}}/_evaluation.csv",
+        receipt=MAP_PHRASES.receipt,
     log:
-        f"{LOGS}/map_phrases/{{area}}.log",
+        MAP_PHRASES.log,
     threads: 1
     resources:
-        **budget(800, 0.5),
+        **budget(1500),
     params:
-        **script(
-            "map_phrases",
-            phrases=settings.phrases,
-            estimate_unsaid=settings.phrase_model.estimate_unsaid,
-        ),
+        command=MAP_PHRASES.command,
     shell:
         RUN_SCRIPT

@@ -1,129 +1,229 @@
-# Needs the dumps in `inputs`. Makes `posts/{month}.parquet` and the tables in `ingest/`.
+# Needs the dumps in `inputs`. Makes the store, `posts/{month}.parquet` and the tables in `ingest/`.
 
-INDEXES = [f"{WORK}/dumps/{batch}.json" for batch in plan.batches]
+from dataclasses import asdict
+
+LAST_SETTINGS = f"{RESULTS}/{paths.SETTINGS}"
+INGEST = f"{RESULTS}/ingest/summary.json"
+SHARD = f"{RESULTS}/{paths.SHARD}"
+INDEX = f"{WORK}/dumps/{{batch}}.json"
+INDEXES = [INDEX.format(batch=batch) for batch in plan.batches]
 
 
 def catalog():
-    if not settings.inputs:
-        sys.exit("Error: this target needs `inputs` in the config.")
-    return checkpoints.catalog_months.get().output.catalog
+    return read_catalog(checkpoints.catalog_posts.get().output.catalog)["shards"]
 
 
-def month_files(*periods):
-    return [f"{RESULTS}/posts/{month}.parquet" for month in plan.months(catalog(), *periods)]
+def shard_files(span=None):
+    return expand(SHARD, shard=shards.during(catalog(), span) if span else list(catalog()))
 
 
-def month_entry(wildcards):
-    return read_catalog(catalog())["months"][wildcards.month]
+def export_jobs():
+    return shards.export_jobs(catalog())
+
+
+def counting_jobs():
+    return shards.counting_jobs(catalog(), settings.buckets, plan.span(settings.corpus))
+
+
+def post_files():
+    return [INGEST, *expand(EXPORT.receipt, months=list(export_jobs()))]
+
+
+def jobs_on_posts():
+    counting = counting_jobs()
+    return dict(
+        read_dumps=plan.batches,
+        store_posts=catalog(),
+        export_posts=export_jobs(),
+        count_terms=counting,
+        train_baseline=counting,
+    )
 
 
 localrules:
-    catalog_months,
-    account_for_records,
+    record_settings,
+    catalog_posts,
 
 
 rule posts:
     input:
-        f"{RESULTS}/ingest",
+        target("`inputs`", *[INGEST] * bool(settings.inputs)),
+
+
+RECORD = stage("record_settings", uses=" ".join(Settings.model_fields))
+
+
+rule record_settings:
+    input:
+        **RECORD.inputs(),
+    output:
+        settings=LAST_SETTINGS,
+        receipt=RECORD.receipt,
+    log:
+        RECORD.log,
+    threads: 1
+    resources:
+        **budget(300),
+    params:
+        command=RECORD.command,
+    shell:
+        RUN_SCRIPT
 
 
 if settings.synthetic:
+    DEMO = stage("generate_demo", uses="synthetic seed", folders=dict(labels=DEMO_LABELS))
 
     rule generate_demo:
+        input:
+            **DEMO.inputs(),
         output:
-            **DEMO_FILES,
+            posts=DEMO_POSTS,
+            receipt=DEMO.receipt,
         log:
-            f"{LOGS}/generate_demo.log",
+            DEMO.log,
         threads: 1
         resources:
             **budget(1000),
         params:
-            **script("generate_demo", posts=settings.synthetic.posts, seed=settings.seed),
+            command=DEMO.command,
         shell:
             RUN_SCRIPT
 
 
+READ = stage(
+    "read_dumps",
+    by="batch",
+    uses="languages keep_reposts keep_columns timezone accounts pseudonym_key",
+    values=lambda batch: dict(sources=[*map(asdict, plan.batches[batch])]),
+    reads=lambda batch: [settings.pseudonym_key, *(dump.path for dump in plan.batches[batch])],
+)
+
+
 rule read_dumps:
     input:
-        generated=plan.generated[:1],
+        **READ.inputs(
+            generated=plan.generated[:1],
+        ),
     output:
+        index=INDEX,
         parts=f"{WORK}/dumps/{{batch}}.arrow",
-        index=f"{WORK}/dumps/{{batch}}.json",
+        deletions=f"{WORK}/dumps/{{batch}}.deletions.arrow",
+        receipt=READ.receipt,
     log:
-        f"{LOGS}/read_dumps/{{batch}}.log",
+        READ.log,
     threads: 2 if len(INDEXES) == 1 else 1
     resources:
-        **budget(1200, undeclared_mb=lambda wildcards: plan.batch_mb(wildcards.batch)),
+        **budget(1200, size_mb=lambda wildcards: plan.batch_mb(wildcards.batch)),
     params:
-        **script(
-            "read_dumps",
-            sources=lambda wildcards: plan.batch(wildcards.batch),
-            key=settings.pseudonym_key,
-            key_digest=plan.key_digest,
-            cleaning=dict(
-                languages=settings.languages,
-                keep_reposts=settings.keep_reposts,
-                **plan.accounts,
-            ),
-        ),
+        command=READ.command,
     shell:
         RUN_SCRIPT
 
 
-checkpoint catalog_months:
+CATALOG = stage("catalog_posts", folders=dict(deleted=f"{RESULTS}/{paths.DELETED}"))
+
+
+checkpoint catalog_posts:
     input:
-        indexes=INDEXES,
-        parts=[index.removesuffix("json") + "arrow" for index in INDEXES],
+        **CATALOG.inputs(
+            indexes=INDEXES,
+        ),
     output:
-        catalog=f"{WORK}/catalog.json",
+        catalog=f"{RESULTS}/{paths.CATALOG}",
+        receipt=CATALOG.receipt,
     log:
-        f"{LOGS}/catalog_months.log",
+        CATALOG.log,
     threads: 1
     resources:
-        **budget(300),
+        **budget(1000),
     params:
-        **script("catalog_months", results=RESULTS),
+        command=CATALOG.command,
     shell:
         RUN_SCRIPT
 
 
-# A batch that gains a file is read again, but only the months whose digest changed are rebuilt.
-rule gather_month:
+# A batch may be read again, but only the shards whose digest has changed are rebuilt.
+STORE = stage(
+    "store_posts",
+    by="shard",
+    uses="segment",
+    values=lambda shard: dict(digest=catalog()[shard]["digest"]),
+)
+
+
+rule store_posts:
     input:
-        indexes=lambda wildcards: [
-            ancient(f"{WORK}/dumps/{batch}.json") for batch in month_entry(wildcards)["batches"]
-        ],
+        **STORE.inputs(
+            indexes=lambda shard: [
+                ancient(INDEX.format(batch=b)) for b in catalog()[shard]["batches"]
+            ],
+        ),
     output:
-        posts=f"{RESULTS}/posts/{{month}}.parquet",
-        tally=f"{WORK}/months/{{month}}.json",
+        facts=SHARD,
+        texts=f"{WORK}/store/{{shard}}.texts.arrow",
+        words=f"{WORK}/store/{{shard}}.words.arrow",
+        tally=f"{WORK}/store/{{shard}}.json",
+        receipt=STORE.receipt,
     log:
-        f"{LOGS}/gather_month/{{month}}.log",
+        STORE.log,
     threads: 1
     resources:
-        **budget(1000, 0.4, lambda wildcards: plan.month_mb(wildcards.month)),
+        **budget(2000),
     params:
-        **script(
-            "gather_month",
-            digest=lambda wildcards: month_entry(wildcards)["digest"],
-            segment=settings.segment,
-        ),
+        command=STORE.command,
     shell:
         RUN_SCRIPT
+
+
+EXPORT = stage("export_posts", by="months")
+
+
+rule export_posts:
+    input:
+        **EXPORT.inputs(
+            shards=lambda months: expand(SHARD, shard=export_jobs()[months]),
+        ),
+    output:
+        receipt=EXPORT.receipt,
+    log:
+        EXPORT.log,
+    threads: 1
+    resources:
+        **budget(1200),
+    params:
+        command=EXPORT.command,
+    shell:
+        RUN_SCRIPT
+
+
+ACCOUNT = stage(
+    "account_for_records",
+    uses=dict(corpus=True, collected_until=True) | plan.outline(settings.corpus),
+    values=dict(hidden=plan.found.hidden),
+    reads=plan.outline_files(settings.area_of(settings.corpus)),
+    folders=dict(ingest=f"{RESULTS}/ingest"),
+)
 
 
 rule account_for_records:
     input:
-        indexes=INDEXES,
-        posts=lambda _: month_files(),
-        tallies=lambda _: [f"{WORK}/months/{month}.json" for month in plan.months(catalog())],
+        **ACCOUNT.inputs(
+            indexes=INDEXES,
+            shards=lambda: shard_files(),
+        ),
     output:
-        ingest=directory(f"{RESULTS}/ingest"),
+        summary=INGEST,
+        accounting=f"{RESULTS}/ingest/accounting.csv",
+        rejects=f"{RESULTS}/ingest/rejects.csv",
+        skipped=f"{RESULTS}/ingest/skipped.csv",
+        daily=f"{RESULTS}/ingest/daily.csv",
+        receipt=ACCOUNT.receipt,
     log:
-        f"{LOGS}/account_for_records.log",
+        ACCOUNT.log,
     threads: 1
     resources:
-        **budget(300),
+        **budget(1000),
     params:
-        **script("account_for_records", hidden=plan.hidden),
+        command=ACCOUNT.command,
     shell:
         RUN_SCRIPT

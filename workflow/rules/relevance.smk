@@ -1,30 +1,41 @@
-# Needs the posts, and any labels. Makes `relevance/{topic}/`.
+# Needs the store, and any labels. Makes `relevance/{topic}/`.
 
 RELEVANCE = f"{RESULTS}/relevance/{{topic}}"
-EXPLORATIONS = [f"{RESULTS}/relevance/{topic.name}/exploration" for topic in settings.topics]
-FILTER_KEYS = (
-    "name keywords labels training relevant lexicons place_names keep_news filter to_label"
-)
-TIDYING = dict(stop_words=plan.stop_words, segment=settings.segment, seed=settings.seed)
+EXPLORATION = f"{RELEVANCE}/exploration/themes.csv"
+EXPLORATIONS = expand(EXPLORATION, topic=[topic.name for topic in settings.topics])
+FILTER_KEYS = "keywords labels training relevant lexicons place_names keep_news filter to_label"
 
 
-def topic_posts(wildcards):
-    return month_files(settings.topic(wildcards.topic))
+def topic_settings(topic, keys, others=""):
+    return plan.one("topics", topic, f"start end {keys}") | dict.fromkeys(
+        ["timezone", *others.split()], True
+    )
 
 
-def topic_settings(*keys):
-    return lambda wildcards: plan.topic(wildcards.topic, {"start", "end", *keys})
+def topic_shards(topic):
+    return shard_files(settings.topic(topic).span(settings.timezone))
 
 
 rule relevance:
     input:
-        needs("`topics`", EXPLORATIONS),
+        target("`topics`", *EXPLORATIONS),
+
+
+# It takes every shard, to be sure that a label's id fits no post outside the topic's period.
+FILTER = stage(
+    "filter_topic",
+    by="topic",
+    uses=lambda topic: topic_settings(topic, FILTER_KEYS, "stop_words segment seed"),
+    reads=lambda topic: plan.topic_files(settings.topic(topic)),
+)
 
 
 rule filter_topic:
     input:
-        posts=topic_posts,
-        generated=plan.generated,
+        **FILTER.inputs(
+            shards=lambda _: shard_files(),
+            generated=plan.generated[:1],
+        ),
     output:
         predictions=f"{RELEVANCE}/predictions.parquet",
         metrics=f"{RELEVANCE}/metrics.csv",
@@ -33,40 +44,43 @@ rule filter_topic:
         summary=f"{RELEVANCE}/summary.json",
         # Snakemake would delete a plain output, and any labels typed into it, before the job.
         sheet=update(f"{RELEVANCE}/to_label.csv"),
+        receipt=FILTER.receipt,
     log:
-        f"{LOGS}/filter_topic/{{topic}}.log",
+        FILTER.log,
     threads: 1
     resources:
-        **budget(1500, 6),
+        **budget(2000),
     params:
-        **script(
-            "filter_topic",
-            topic=topic_settings(*FILTER_KEYS.split()),
-            results=RESULTS,
-            **TIDYING,
-        ),
+        command=FILTER.command,
     shell:
         RUN_SCRIPT
 
 
+EXPLORE = stage(
+    "explore_topic",
+    by="topic",
+    uses=lambda topic: topic_settings(topic, "place_names themes", "stop_words min_accounts seed"),
+    folders=dict(exploration=f"{RELEVANCE}/exploration"),
+)
+
+
 rule explore_topic:
     input:
-        posts=topic_posts,
-        predictions=f"{RELEVANCE}/predictions.parquet",
-        summary=f"{RELEVANCE}/summary.json",
+        **EXPLORE.inputs(
+            shards=topic_shards,
+            predictions=f"{RELEVANCE}/predictions.parquet",
+            summary=f"{RELEVANCE}/summary.json",
+        ),
     output:
-        exploration=directory(f"{RELEVANCE}/exploration"),
+        themes=EXPLORATION,
+        terms=f"{RELEVANCE}/exploration/terms.csv",
+        receipt=EXPLORE.receipt,
     log:
-        f"{LOGS}/explore_topic/{{topic}}.log",
+        EXPLORE.log,
     threads: 1
     resources:
-        **budget(1000, 2),
+        **budget(1500),
     params:
-        **script(
-            "explore_topic",
-            topic=topic_settings("place_names", "themes"),
-            min_accounts=settings.min_accounts,
-            **TIDYING,
-        ),
+        command=EXPLORE.command,
     shell:
         RUN_SCRIPT

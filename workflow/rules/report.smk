@@ -1,41 +1,43 @@
 # Needs every branch that the config makes possible. Makes `report/`.
 
 FROM_POSTS = dict(
-    ingest=f"{RESULTS}/ingest",
-    similarity=f"{RESULTS}/quality/similarity.csv",
-    movers=f"{RESULTS}/movers/terms.csv",
-    trail=f"{WORK}/snapshots.json",  # lets the explorer try any watch list
+    ingest=INGEST,
+    similarity=SIMILARITY,
+    movers=MOVERS,
+    snapshots=SNAPSHOTS,  # they let the explorer try any watch list
+    posts=lambda: post_files(),
+)
+WRITE = stage(
+    "write_report",
+    uses=" ".join(Settings.model_fields),
+    values=dict(config=plan.given.model_dump(mode="json", exclude_unset=True)),
+    folders=dict(figures=f"{RESULTS}/report/figures"),
 )
 
 
 rule write_report:
     input:
-        **(FROM_POSTS if settings.inputs else {}),
-        warnings=WARNINGS,
-        classifiers=[f"{RESULTS}/classifiers"] if plan.watch else [],
-        atlases=ATLASES,
-        phrases=PHRASE_MAPS,
-        explorations=EXPLORATIONS,
-        hotspots=HOTSPOTS,
-        communities=COMMUNITIES,
-    output:
-        page=report(f"{RESULTS}/report/index.html", category="Report"),
-        figures=report(
-            directory(f"{RESULTS}/report/figures"), patterns=["{figure}.png"], category="Figures"
+        **WRITE.inputs(
+            **(FROM_POSTS if settings.inputs else {}),
+            settings=LAST_SETTINGS,
+            warnings=WARNINGS,
+            classifiers=CLASSIFIERS,
+            atlases=ATLASES,
+            phrases=PHRASE_MAPS,
+            explorations=EXPLORATIONS,
+            hotspots=HOTSPOTS,
+            communities=COMMUNITIES,
         ),
+    output:
+        page=report(f"{RESULTS}/{paths.REPORT}", category="Report"),
+        findings=f"{RESULTS}/{paths.FINDINGS}",
+        receipt=WRITE.receipt,
     log:
-        f"{LOGS}/write_report.log",
+        WRITE.log,
     threads: 1
     resources:
         **budget(1500),
     params:
-        **script(
-            "write_report",
-            results=RESULTS,
-            limits=dict(
-                min_history=settings.warnings.min_history, min_accounts=settings.min_accounts
-            ),
-            config=settings.model_dump(mode="json", exclude_unset=True),
-        ),
+        command=WRITE.command,
     shell:
         RUN_SCRIPT

@@ -1,47 +1,64 @@
 # Needs the buckets' counts and a watch list. Makes `warnings/`.
 
-WARNINGS = [f"{RESULTS}/warnings"] if plan.watch else []
+SNAPSHOTS = f"{RESULTS}/{paths.SNAPSHOTS}"
+WARNINGS = [f"{RESULTS}/warnings/summary.json"] if settings.watch else []
 
 
 rule warnings:
     input:
-        needs("`watch`", WARNINGS),
+        target("`watch`", *WARNINGS),
 
 
-# The snapshots outlive a rerun in work/snapshots/, so that an append solves only its own buckets.
+# Both jobs keep what they did for the buckets before the first that has changed.
+FOLLOW = stage("follow_terms", uses="warnings.history embeddings.window seed")
+
+
 rule follow_terms:
     input:
-        buckets=bucket_files,
+        **FOLLOW.inputs(
+            buckets=bucket_indexes,
+        ),
     output:
-        trail=f"{WORK}/snapshots.json",
+        index=SNAPSHOTS,
+        receipt=FOLLOW.receipt,
     log:
-        f"{LOGS}/follow_terms.log",
+        FOLLOW.log,
     threads: 1
     resources:
-        **budget(1200, 0.5),
+        **budget(2000, minutes=120),
     params:
-        **script("follow_terms", history=settings.warnings.history, seed=settings.seed),
+        command=FOLLOW.command,
     shell:
         RUN_SCRIPT
 
 
+RAISE = stage(
+    "raise_warnings",
+    uses="watch warnings bucket timezone segment min_accounts",
+    folders=dict(warnings=f"{RESULTS}/warnings", judgements=f"{WORK}/judgements.msgpack"),
+)
+
+
 rule raise_warnings:
     input:
-        trail=f"{WORK}/snapshots.json",
-        buckets=bucket_files,
-    output:
-        warnings=directory(f"{RESULTS}/warnings"),
-    log:
-        f"{LOGS}/raise_warnings.log",
-    threads: 4
-    resources:
-        **budget(800, 0.3),
-    params:
-        **script(
-            "raise_warnings",
-            bars=settings.warnings.model_dump(exclude={"history"}),
-            bucket=settings.bucket,
-            **WATCH,
+        **RAISE.inputs(
+            snapshots=SNAPSHOTS,
+            ingest=INGEST,
+            shards=lambda: shard_files(plan.span(settings.corpus)),
         ),
+    output:
+        alarms=f"{RESULTS}/warnings/alarms.csv",
+        terms=f"{RESULTS}/warnings/terms.csv",
+        volume=f"{RESULTS}/warnings/volume.csv",
+        watch=f"{RESULTS}/warnings/watch.csv",
+        summary=f"{RESULTS}/warnings/summary.json",
+        receipt=RAISE.receipt,
+    log:
+        RAISE.log,
+    threads: 1
+    resources:
+        **budget(2000, minutes=120),
+    params:
+        command=RAISE.command,
     shell:
         RUN_SCRIPT

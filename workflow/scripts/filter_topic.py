@@ -1,45 +1,47 @@
 import json
 from pathlib import Path
 
-from chatterscope.pipeline.job import Job, log, run
-from chatterscope.posts.store import scan_posts
-from chatterscope.relevance.candidates import COLUMNS, find_candidates
-from chatterscope.relevance.keywords import patterns
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from chatterscope.pipeline.job import Job, log
+from chatterscope.relevance.candidates import Candidates
 from chatterscope.relevance.labels import read_labels, read_training, write_sheet
 from chatterscope.relevance.lexicons import read_lexicon
-from chatterscope.relevance.topic import filter_topic
-from chatterscope.relevance.typed import keep_typed_labels
+from chatterscope.relevance.topic import Filters
+from chatterscope.relevance.typed import keep_typed_labels, label_files
 from chatterscope.tables.export import write_frame
 from chatterscope.tables.names import file_names
 
 
 def main(job: Job) -> None:
-    settings = job.settings | job.settings["topic"]
-    labels = read_labels(settings["labels"])
-    training = [read_training(path) for path in settings["training"]]
-    names = file_names([Path(path).stem for path in settings["lexicons"]])
-    lexicons = {names[Path(path).stem]: read_lexicon(path) for path in settings["lexicons"]}
-    posts, tokens = find_candidates(
-        scan_posts(job.inputs("posts"), COLUMNS, settings["start"], settings["end"]),
-        patterns(settings["keywords"], settings["segment"]),
-        labels["id"].tolist(),
-        settings["keep_news"],
+    settings, [topic] = job.settings, job.settings.topics
+    labels = read_labels(label_files(job.results, topic.name, topic.labels))
+    training = [read_training(path) for path in topic.training]
+    names = file_names([Path(path).stem for path in topic.lexicons])
+    lexicons = {names[Path(path).stem]: read_lexicon(path) for path in topic.lexicons}
+    candidates = Candidates(job.store, topic.span(settings.timezone), topic)
+    filters = Filters.learn(candidates, labels, training, lexicons, topic, settings)
+
+    summary, relevant = filters.summary(), 0
+    relevant_labels = summary["relevant_labels"]
+    with pq.ParquetWriter(job.output("predictions"), filters.schema) as writer:
+        for table in filters.predictions(candidates):
+            writer.write_table(table)
+            best = pc.coalesce(table["given"], table["label"])
+            relevant += pc.sum(pc.is_in(best, pa.array(relevant_labels))).as_py()
+    counts = {"candidates": candidates.count, "news_removed": candidates.news_removed}
+    job.output("summary").write_text(
+        json.dumps(summary | counts | {"relevant": relevant}, indent=1)
     )
-    filtered = filter_topic(posts, tokens, labels, training, lexicons, settings)
+    for name, frame in filters.tables().items():
+        write_frame(job.output(name), frame)
+    write_sheet(job.output("sheet"), filters.to_label(topic.to_label, settings.seed))
+    keep_typed_labels(job.results, topic.name)  # typed while this job ran
+    job.rescued.append(job.target("sheet"))
 
-    filtered.predictions.to_parquet(job.output("predictions"), index=False)
-    for name, table in filtered.tables.items():
-        write_frame(job.output(name), table)
-    job.output("summary").write_text(json.dumps(filtered.summary, indent=1))
-    keep_typed_labels(Path(settings["results"]), settings["name"])  # typed while this job ran
-    write_sheet(job.output("sheet"), filtered.to_label)
-    relevant = filtered.summary["relevant_labels"]
-    if len(others := [name for name in filtered.summary["classes"] if name not in relevant]) > 1:
-        log.warning(
-            "%s: these labels count as not relevant: %s.", settings["name"], ", ".join(others)
-        )
-    if unused := filtered.summary["labels_without_a_post"]:
-        log.warning("%s: %d label(s) fit no kept post, such as a repost.", settings["name"], unused)
-
-
-run(main)
+    if len(others := [name for name in summary["classes"] if name not in relevant_labels]) > 1:
+        log.warning("%s: these labels count as not relevant: %s.", topic.name, ", ".join(others))
+    if unused := summary["labels_without_a_post"]:
+        log.warning("%s: %d label(s) fit no kept post of its period.", topic.name, unused)

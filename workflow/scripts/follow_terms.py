@@ -1,13 +1,14 @@
-import json
+from itertools import takewhile
 
-from chatterscope.alarms.trail import follow
-from chatterscope.pipeline.job import Job, run
+from chatterscope.alarms.timeline import plan_steps, take_snapshots, write_timeline
+from chatterscope.embeddings.bucket_index import read_indexes
+from chatterscope.pipeline.job import Job
 
 
 def main(job: Job) -> None:
-    folder = job.target("trail").with_suffix("")
-    trail = follow(job.inputs("buckets"), folder, version=job.version, **job.settings)
-    job.output("trail").write_text(json.dumps(trail, indent=1))
-
-
-run(main)
+    settings, folder = job.settings, job.target("index").parent
+    steps = plan_steps(read_indexes(job.inputs("buckets")), folder, job.version)
+    done = len([*takewhile(lambda step: job.reuse(step.path), steps)])
+    options = settings.warnings.history, settings.embeddings.window, settings.seed
+    take_snapshots(steps, done, job.draft, *options)
+    write_timeline(job.output("index"), steps)

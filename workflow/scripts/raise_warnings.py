@@ -1,34 +1,31 @@
-from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
+import msgspec
 
-from chatterscope.alarms.examples import example_texts
-from chatterscope.alarms.levels import Bars
-from chatterscope.alarms.outlook import warn
-from chatterscope.alarms.snapshots import Snapshot
-from chatterscope.alarms.trail import walk
-from chatterscope.alarms.warning_files import write_outlook
-from chatterscope.alarms.watch import watch_terms
-from chatterscope.embeddings.counts import Bucket
-from chatterscope.pipeline.job import Job, log, run
-from chatterscope.posts.buckets import BucketSize
+from chatterscope.alarms.examples import add_quotations
+from chatterscope.alarms.findings import findings
+from chatterscope.alarms.judging import Judge, Judgement, still_valid
+from chatterscope.alarms.tables import WarningTables
+from chatterscope.alarms.timeline import read_timeline
+from chatterscope.dumps.coverage import corpus_until
+from chatterscope.pipeline.job import Job, log
 
 
 def main(job: Job) -> None:
-    settings, work = job.settings, job.input("trail").parent
-    watch, bars = watch_terms(settings["watch"], settings["segment"]), Bars(**settings["bars"])
-    outlook = warn(walk(work), watch, bars, BucketSize.parse(settings["bucket"]))
+    settings, steps = job.settings, read_timeline(job.input("snapshots"))
+    earlier: list[Judgement] = []
+    if job.reuse(job.target("judgements")):
+        version, saved = msgspec.msgpack.decode(
+            job.target("judgements").read_bytes(), type=tuple[str, msgspec.Raw]
+        )
+        if version == job.version:
+            earlier = still_valid(msgspec.msgpack.decode(saved, type=list[Judgement]), steps)
+    judge = Judge(settings.watch, settings.warnings, settings.buckets)
+    judgements = judge.judge(steps, earlier)
+    rows = [row for judgement in judgements[len(earlier) :] for row in judgement.terms]
+    add_quotations(rows, job.store, settings.buckets, settings.segment)
+    job.output("judgements").write_bytes(msgspec.msgpack.encode((job.version, judgements)))
 
-    def examples_in(step: tuple[str, Bucket, Snapshot]) -> list[list[str]]:
-        rows = [row["examples"] for row in outlook.terms if row["bucket"] == step[0]]
-        return example_texts(work.parent / "posts", step[1], rows)
-
-    with ThreadPoolExecutor(job.threads) as workers:
-        examples = list(chain.from_iterable(workers.map(examples_in, walk(work))))
-    write_outlook(job.folder("warnings"), outlook, examples)
-    if absent := sum(not posts for posts in outlook.watch_posts.values()):
-        log.warning("%d watch term(s) never occur: see warnings/watch.csv.", absent)
-    if len(outlook.volume) <= bars.min_history:
-        log.warning("Alarms need over %d buckets: choose a shorter `bucket`.", bars.min_history)
-
-
-run(main)
+    tables = WarningTables.of(judgements, judge, corpus_until(job.results))
+    tables.save(job.folder("warnings"))
+    findings(tables, settings.buckets, settings.min_accounts).save(job.output("summary"))
+    if absent := sum(not posts for posts in tables.watch_posts.values()):
+        log.warning("%d watch term(s) were never found: see warnings/watch.csv.", absent)

@@ -1,12 +1,14 @@
+import json
+
 from chatterscope.embeddings.baseline import word2vec
-from chatterscope.embeddings.counts import Bucket
-from chatterscope.pipeline.job import Job, run
+from chatterscope.embeddings.bucket_index import read_indexes
+from chatterscope.pipeline.job import Job
 
 
 def main(job: Job) -> None:
-    posts = Bucket.load(job.input("counts")).content()
-    vectors = word2vec(posts, job.input("counts").stem, **job.settings)
-    vectors.save(job.folder("vectors"), for_gensim=False)
-
-
-run(main)
+    settings, buckets = job.settings.embeddings, read_indexes(job.inputs("buckets"))
+    for bucket in buckets:
+        options = settings.dimensions, settings.window, settings.min_count, job.settings.seed
+        (folder := job.folder("folder") / bucket.name).mkdir()
+        word2vec(bucket.content(), bucket.name, *options).save(folder, for_gensim=False)
+    job.output("index").write_text(json.dumps([bucket.name for bucket in buckets]))

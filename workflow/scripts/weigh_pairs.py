@@ -1,29 +1,33 @@
-from chatterscope.alarms.watch import single_words
-from chatterscope.embeddings.counts import Bucket
+import json
+from functools import reduce
+from operator import add
+
+from chatterscope.embeddings.bucket_index import read_indexes
 from chatterscope.embeddings.ppmi import write_matrices
 from chatterscope.embeddings.vocabulary import Vocabulary
-from chatterscope.pipeline.job import Job, run
+from chatterscope.pipeline.job import Job, log
+from chatterscope.posts.matcher import Matcher
 
 
 def main(job: Job) -> None:
     settings = job.settings
-    buckets = {path.stem: Bucket.load(path) for path in job.inputs("buckets")}  # mapped, not read
-    vocabulary = Vocabulary.choose(
-        buckets,
-        settings["vocabulary"],
-        single_words(settings["watch"], settings["segment"]),
-        settings["min_count"],
-        settings["seed"],
-        settings["min_accounts"],
+    vocabulary, periods = Vocabulary.choose(
+        read_indexes(job.inputs("buckets")),
+        settings.embeddings,
+        Matcher(settings.watch),
+        settings.min_accounts,
+        settings.seed,
         job.threads,
     )
     vocabulary.save(job.folder("ppmi"))
     write_matrices(
         job.folder("ppmi"),
         vocabulary.buckets,
-        lambda name: buckets[name].pairs_among(vocabulary.terms),
+        lambda name: reduce(add, (b.counts().pairs_among(vocabulary.terms) for b in periods[name])),
         job.threads,
     )
-
-
-run(main)
+    pooled = max(map(len, periods.values()))
+    note = f"Buckets are too small for word vectors, so every {pooled} of them share theirs."
+    job.output("summary").write_text(json.dumps({"note": note * (pooled > 1)}))
+    if pooled > 1:
+        log.warning(note)

@@ -6,21 +6,14 @@ import numpy as np
 
 from chatterscope.alarms.evidence import Evidence
 from chatterscope.alarms.snapshots import MIN_POSTS, burst
+from chatterscope.settings import Warnings
 
-NONE, WATCH, ALARM = range(3)
-LEVELS = ("none", "watch", "alarm")
+NONE, WATCH, ALARM, TOO_EARLY = range(4)
+LEVELS = ("none", "watch", "alarm", "too early to judge")
 _RANKING_ALLOWANCE = 10  # one outlet's run of posts may rank a term, but never raises a level
 _LEAST_COMPANY = 0.15
 _LEAST_LIKENESS, _CLOSE_LIKENESS = 0.4, 0.8
 _LUCKY_TERMS = 0.05  # that may pass in a bucket, before their company is weighed
-
-
-@dataclass(frozen=True)
-class Bars:
-    alarm: float = 3
-    watch: float = 2
-    rise: float = 3
-    min_history: int = 6
 
 
 @dataclass(frozen=True)
@@ -53,7 +46,7 @@ def ranking_scores(evidence: Evidence) -> Scores:
     return Scores.of(evidence, _RANKING_ALLOWANCE)
 
 
-def levels(evidence: Evidence, bars: Bars) -> np.ndarray:
+def levels(evidence: Evidence, thresholds: Warnings) -> np.ndarray:
     """Each term's level by itself, before terms are gathered into stories.
 
     S grows with the corpus, so any viral word would pass on it. The other conditions do not: a term
@@ -65,9 +58,29 @@ def levels(evidence: Evidence, bars: Bars) -> np.ndarray:
     in_company &= evidence.likeness >= _LEAST_LIKENESS
     alike = (evidence.likeness >= _CLOSE_LIKENESS) & (scores.company >= usual)
     strength = np.maximum(scores.by_company * in_company, scores.mean * alike)
-    strength *= (scores.rise > bars.rise) & (evidence.with_watch.limited() >= MIN_POSTS)
-    # Among 100,000 terms, some rare one triples by luck in every bucket.
-    beyond_luck = scores.burst >= np.log10(max(evidence.tested, 1) / _LUCKY_TERMS)
+    strength *= (scores.rise > thresholds.rise) & (evidence.with_watch.limited() >= MIN_POSTS)
+    beyond_luck = scores.burst >= _luck(evidence)
     return np.select(
-        [(strength >= bars.alarm) & beyond_luck, strength >= bars.watch], [ALARM, WATCH], NONE
+        [(strength >= thresholds.alarm) & beyond_luck, strength >= thresholds.watch],
+        [ALARM, WATCH],
+        NONE,
     )
+
+
+def is_large_rise(evidence: Evidence, thresholds: Warnings) -> np.ndarray:
+    scores = Scores.of(evidence, allowance=1)
+    return (scores.rise > thresholds.rise) & (scores.burst >= _luck(evidence))
+
+
+def could_alarm(evidence: Evidence, thresholds: Warnings) -> bool:
+    """Whether the posts suffice for an alarm, were a new term in half of them."""
+    posts = np.array([max(evidence.total // 2, MIN_POSTS)])
+    if evidence.total < MIN_POSTS:
+        return False
+    [strength] = burst(posts, 0 * posts, evidence.total, evidence.total_before)
+    return bool(strength * posts[0] / (posts[0] + 2) >= thresholds.alarm)
+
+
+def _luck(evidence: Evidence) -> float:
+    """Among 100,000 terms, some rare one triples by luck in every bucket."""
+    return np.log10(max(evidence.tested, 1) / _LUCKY_TERMS)

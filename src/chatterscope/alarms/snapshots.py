@@ -7,26 +7,41 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from scipy import sparse
 
-from chatterscope.embeddings.counts import Bucket
-from chatterscope.posts.coded import Coded, distinct, positions
+from chatterscope.alarms.online import DIMENSIONS, advance
+from chatterscope.embeddings.copies import ORIGINAL
+from chatterscope.embeddings.counts import Bucket, Counts
+from chatterscope.embeddings.pairs import count_pairs, renumbered
+from chatterscope.embeddings.ppmi import ppmi
+from chatterscope.posts.coded import positions
 from chatterscope.stats import log_binomial_tail
 from chatterscope.tables.arrays import read_arrays, write_arrays
 
 MIN_POSTS = 3
-COPIED_WORDS = 8
 _ENTRY_POSTS = 5
 _MOST_TERMS = 20_000
 _ALWAYS_RISING = 1000
 _FADING = 0.9
+_RARE_POSTS = 1000
+
+
+@dataclass(frozen=True)
+class Past:
+    """As much of an earlier bucket as a later one is held against."""
+
+    terms: pa.Array
+    posts: np.ndarray
+    originals: int
+
+    @classmethod
+    def of(cls, counts: Counts) -> "Past":
+        return cls(counts.terms, counts.posts, counts.originals)
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    original: np.ndarray  # by the bucket's texts: not a copy of an earlier one
-    terms: pa.Array  # the bucket's
-    posts: np.ndarray  # by term: the original texts that hold it
-    rising: np.ndarray  # the terms that are worth scoring
+    rising: np.ndarray  # the bucket's terms that are worth scoring
     posts_before: np.ndarray  # by rising term
     history: np.ndarray  # the original texts of each earlier bucket that it is held against
     vocabulary: pa.Array  # the terms that have a vector, this bucket's or not
@@ -34,29 +49,31 @@ class Snapshot:
     vectors: np.ndarray  # by vocabulary
 
     @classmethod
-    def take(cls, bucket: Bucket, past: Sequence["Snapshot"], seed: int = 0) -> "Snapshot":
-        # Only here, so that reading snapshots needs no compiler.
-        from chatterscope.alarms.online import DIMENSIONS, advance
-        from chatterscope.embeddings.ppmi import ppmi
-
-        original = ~repeats_a_passage(bucket.posts, COPIED_WORDS)
-        posts = _posts_by_term(bucket.posts.keep_posts(original))
-        before = np.zeros(len(posts), np.int64)
-        for earlier in past:
-            before += np.append(earlier.posts, 0)[positions(bucket.terms, earlier.terms)]
-        history = np.array([earlier.original.sum() for earlier in past], np.int64)
-        rising = _rising(posts * ~bucket.is_stop, before, original.sum(), history.sum())
-
-        last = past[-1] if past else None
-        vocabulary, standing = _vocabulary(bucket, posts, before, rising, last)
+    def take(
+        cls,
+        bucket: Bucket,
+        counts: Counts,
+        past: Sequence[Past],
+        last: "Snapshot | None",
+        window: int,
+        seed: int,
+    ) -> "Snapshot":
+        before = _posts_before(counts.terms, past)
+        history = np.array([earlier.originals for earlier in past], np.int64)
+        rising = _rising(counts.posts * ~counts.is_stop, before, counts.originals, history.sum())
+        vocabulary, standing, carried = _vocabulary(counts, before, rising, last)
         vectors = np.zeros((len(vocabulary), DIMENSIONS), np.float32)
         if last:
-            place = positions(vocabulary, last.vocabulary)
-            vectors[place >= 0] = last.vectors[place[place >= 0]]
+            vectors[carried >= 0] = last.vectors[carried[carried >= 0]]
         if len(vocabulary):
-            vectors = advance(ppmi(bucket.pairs_among(vocabulary)), vectors, seed)
-        own = original, bucket.terms, posts, rising, before[rising], history
-        return cls(*own, vocabulary, standing, vectors.astype(np.float16))
+            pairs = counts.pairs
+            if counts.is_sampled:
+                pairs = pairs + _unsampled_pairs(bucket, counts, rising, window)
+            pairs = renumbered(pairs, positions(vocabulary, counts.terms))
+            vectors = advance(ppmi(pairs), vectors, seed)
+        return cls(
+            rising, before[rising], history, vocabulary, standing, vectors.astype(np.float16)
+        )
 
     def save(self, path: Path) -> None:
         write_arrays(path, **vars(self))
@@ -71,25 +88,13 @@ def burst(posts: np.ndarray, before: np.ndarray, total: int, total_before: int) 
     return -log_binomial_tail(posts, posts + before, total / (total + total_before)) / np.log(10)
 
 
-def repeats_a_passage(posts: Coded, length: int) -> np.ndarray:
-    """Marks the posts that share `length` words in a row with an earlier one."""
-    post = posts.post_of_token()
-    starts = np.flatnonzero(post[length - 1 :] == post[: max(len(post) - length + 1, 0)])
-    keys = np.zeros(len(starts), np.uint64)
-    for step in range(length):
-        keys += posts.tokens[step:][starts].astype(np.uint64)
-        keys *= np.uint64(0x9E3779B97F4A7C15)
-    # The post's number takes the low bits, so that one sort puts a passage's first use first.
-    bits = len(posts).bit_length()
-    keys = distinct(keys >> bits << bits | post[starts].astype(np.uint64))
-    repeats = np.zeros(len(posts), bool)
-    repeats[keys[1:][keys[1:] >> bits == keys[:-1] >> bits] & (2**bits - 1)] = True
-    return repeats
-
-
-def _posts_by_term(posts: Coded) -> np.ndarray:
-    held = distinct(posts.post_of_token().astype(np.int64) << 32 | posts.tokens)
-    return np.bincount(held & (2**32 - 1), minlength=len(posts.terms)).astype(np.int32)
+def _posts_before(terms: pa.Array, past: Sequence[Past]) -> np.ndarray:
+    if not past:
+        return np.zeros(len(terms), np.int64)
+    earlier = pa.chunked_array([bucket.terms for bucket in past])
+    place = pc.index_in(earlier, terms).fill_null(len(terms)).to_numpy()
+    posts = np.concatenate([bucket.posts for bucket in past])
+    return np.bincount(place, posts, len(terms) + 1)[:-1].astype(np.int64)
 
 
 def _rising(posts: np.ndarray, before: np.ndarray, total: int, total_before: int) -> np.ndarray:
@@ -104,17 +109,41 @@ def _rising(posts: np.ndarray, before: np.ndarray, total: int, total_before: int
 
 
 def _vocabulary(
-    bucket: Bucket, posts: np.ndarray, before: np.ndarray, rising: np.ndarray, last: Snapshot | None
-) -> tuple[pa.Array, np.ndarray]:
-    """The last bucket's terms and those that have now earned a place, sorted, with standings."""
-    enters = (posts + before >= _ENTRY_POSTS) & ~bucket.is_stop
+    counts: Counts, before: np.ndarray, rising: np.ndarray, last: Snapshot | None
+) -> tuple[pa.Array, np.ndarray, np.ndarray]:
+    """The last bucket's terms and those that have now earned a place, sorted.
+
+    With their standings, and their places in the last vocabulary or -1.
+    """
+    enters = (counts.posts + before >= _ENTRY_POSTS) & ~counts.is_stop
     enters[rising] = True
-    carried = [last.vocabulary] if last else []
-    terms = pc.unique(pa.concat_arrays([bucket.terms.filter(enters), *carried])).sort()
-    here = positions(terms, bucket.terms)
-    standing = np.append(posts, 0)[here].astype(float)
+    known = last.vocabulary if last else counts.terms[:0]
+    enters &= positions(counts.terms, known) < 0
+    terms = pa.concat_arrays([known, counts.terms.filter(enters)])
+    order = pc.sort_indices(terms).to_numpy().astype(np.int64)
+    terms, carried = terms.take(order), np.where(order < len(known), order, -1)
+    here = positions(terms, counts.terms)
+    standing = np.append(counts.posts, 0)[here].astype(float)
     if last:
-        standing += _FADING * np.append(last.standing, 0)[positions(terms, last.vocabulary)]
+        standing += _FADING * np.append(last.standing, 0)[carried]
+    if len(terms) <= _MOST_TERMS:
+        return terms, standing, carried
     keep = np.isin(here, rising)
     keep[np.argsort(-standing, kind="stable")[:_MOST_TERMS]] = True
-    return terms.filter(keep), standing[keep]
+    return terms.filter(keep), standing[keep], carried[keep]
+
+
+def _unsampled_pairs(
+    bucket: Bucket, counts: Counts, rising: np.ndarray, window: int
+) -> sparse.csr_array:
+    """The pairs of rare rising terms' other posts, as a sample leaves too few for a vector."""
+    is_rare = np.zeros(len(counts.terms), bool)
+    is_rare[rising] = counts.posts[rising] <= _RARE_POSTS
+    total = sparse.csr_array(counts.pairs.shape, dtype=np.int32)
+    for texts in bucket.texts(counts.terms):
+        wanted = np.zeros(len(texts.key), bool)
+        wanted[texts.coded.post_at(np.flatnonzero(is_rare[texts.coded.tokens]))] = True
+        wanted &= ~texts.paired & (texts.copy == ORIGINAL)
+        posts = texts.coded.keep_posts(wanted).without(counts.is_stop)
+        total = total + count_pairs(posts.tokens, posts.offsets, len(counts.terms), window)
+    return total

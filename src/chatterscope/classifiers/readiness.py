@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pyarrow as pa
 
 from chatterscope.embeddings.vectors import Vectors
-from chatterscope.posts.coded import positions
+from chatterscope.posts.matcher import Matcher
 
 MIN_WATCH_TERMS = 3
 MIN_OTHER_TERMS = 10
 
 
-def watched_terms(vectors: Vectors, words: Sequence[str]) -> np.ndarray:
-    return positions(vectors.terms, words) >= 0
+def watched_terms(vectors: Vectors, watch: Sequence[str]) -> np.ndarray:
+    return Matcher(watch).among(pa.array(vectors.terms, pa.string()))
 
 
 def obstacle(vectors: Vectors, watched: np.ndarray) -> str | None:

@@ -3,10 +3,10 @@ from argparse import Namespace
 from chatterscope.errors import UserError
 from chatterscope.phrases.atlas import Atlas, area_folder
 from chatterscope.phrases.query import where
-from chatterscope.posts.store import month_paths
+from chatterscope.space.outline import wrap
 
 _FORMATS = (".csv", ".geojson", ".png", ".svg")
-_ROW = "{:<14}{:>9}{:>10}{:>11}{:>7}{:>10}{:>8}"
+_ROW = "{:<14}{:>9}{:>10}{:>10}{:>8}{:>11}{:>13}"
 
 
 def main(options: Namespace) -> None:
@@ -17,20 +17,17 @@ def main(options: Namespace) -> None:
         from chatterscope.phrases.fitting import zoom
 
         bbox = options.bbox and " ".join(options.bbox)
-        posts = month_paths(options.results / "posts")
-        atlas = zoom(
-            atlas, posts, bbox=bbox, grid=options.grid, start=options.start, end=options.end
-        )
+        atlas = zoom(atlas, bbox=bbox, grid=options.grid, start=options.start, end=options.end)
     answer = where(atlas, " ".join(options.phrase), options.anyway)
-    print(answer.message)
+    print(*filter(None, [answer.message, answer.finding]), sep="\n")
     if top := answer.top(options.top):
-        print(_ROW.format("cell", "lat", "lon", "posterior", "lift", "accounts", "posts"))
+        print(_ROW.format("cell", "lat", "lon", "accounts", "posts", "est. lift", "est. chance"))
     for row in top:
         lon = row["west"] + (row["east"] - row["west"]) % 360 / 2
-        place = f"{(row['south'] + row['north']) / 2:.4f}", f"{(lon + 180) % 360 - 180:.4f}"
-        scores = f"{row['posterior']:.3f}", f"{row['lift']:.1f}"
+        place = f"{(row['south'] + row['north']) / 2:.4f}", f"{wrap(lon):.4f}"
+        scores = f"{row['lift']:.1f}", f"{row['posterior']:.3f}"
         print(
-            _ROW.format(row["cell"], *place, *scores, row["phrase_accounts"], row["phrase_posts"])
+            _ROW.format(row["cell"], *place, row["phrase_accounts"], row["phrase_posts"], *scores)
         )
     if options.out:
         from chatterscope.report.sections.phrases import save_answer

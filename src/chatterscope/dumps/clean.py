@@ -11,13 +11,14 @@ import pyarrow.compute as pc
 from xxhash import xxh3_64_intdigest
 
 from chatterscope.dumps import accounts, languages
-from chatterscope.dumps.extras import EXTRA
 from chatterscope.dumps.formats.base import Deletion
 from chatterscope.dumps.raw import DELETIONS
+from chatterscope.posts.buckets import DAY
+from chatterscope.posts.store import EXTRA, PLATFORM_ID_LENGTH
 from chatterscope.posts.text import unescape
 from chatterscope.tables.numbers import parse_numbers
 from chatterscope.tables.rows import Reject, changed_where, flags, null_where
-from chatterscope.tables.times import UNREADABLE, DateOrder, parse_times
+from chatterscope.tables.times import UNREADABLE, DateOrder, from_local, parse_times
 
 MAX_TEXT_BYTES = 200_000
 BAD_TIME = "unreadable time"
@@ -26,8 +27,6 @@ BAD_POINTS = "points are unreadable or off the globe, so those posts have none"
 NOT_PUBLIC = "posts were not public (followers-only, direct or protected), so were filtered out"
 
 _EARLIEST = int(datetime(1971, 1, 1, tzinfo=UTC).timestamp())  # 1970 is a missing time's zero
-_PLATFORM_ID_LENGTH = 12
-_DAY = 86_400
 
 
 @dataclass
@@ -37,6 +36,7 @@ class Cleaning:
     key: bytes
     languages: Sequence[str] = ()
     keep_reposts: bool = False
+    timezone: str = "UTC"
     news: Sequence[str] = ()
     not_news: Sequence[str] = ()
     exclude: Sequence[str] = ()
@@ -53,7 +53,9 @@ def clean(
     posts = raw.combine_chunks().to_batches()[0]
     seconds = _times(posts, timezone, order)
     rejects, sound = _rejects(posts, seconds)
+    moment = seconds if timezone else _dates_in_zone(posts["time"], seconds, cleaning.timezone)
     posts = posts.drop_columns(["time", "server_time"]).append_column("seconds", pa.array(seconds))
+    posts = posts.append_column("moment", pa.array(moment))  # no part of the key
     private = sound & flags(posts["private"])
     sound &= ~private
     reposts = sound & flags(posts["repost"]) & (not cleaning.keep_reposts)
@@ -88,7 +90,7 @@ def clean(
         {
             "key": keys,
             "id": ids,
-            "time": pa.array(posts["seconds"].to_numpy() * 1000, pa.timestamp("ms", "UTC")),
+            "time": pa.array(posts["moment"].to_numpy() * 1000, pa.timestamp("ms", "UTC")),
             "author": author,
             "handle": handle,
             "news": (news | listed(cleaning.news)) & ~listed(cleaning.not_news),
@@ -138,8 +140,18 @@ def _times(posts: pa.RecordBatch, timezone: str | None, order: DateOrder | None)
     if posts["server_time"].null_count == len(posts):
         return seconds
     server = parse_times(posts["server_time"])
-    wrong = (seconds < _EARLIEST) | (seconds > server + _DAY)
+    wrong = (seconds < _EARLIEST) | (seconds > server + DAY)
     return np.where(wrong & (server != UNREADABLE), server, seconds)
+
+
+def _dates_in_zone(cells: pa.Array, seconds: np.ndarray, timezone: str) -> np.ndarray:
+    """A date without a clock is that day in the study's zone. UTC's midnight may be another."""
+    if timezone == "UTC":
+        return seconds
+    is_date = (
+        (seconds > 0) & (seconds % DAY == 0) & ~flags(pc.match_substring_regex(cells, r":|\d{9}"))
+    )
+    return np.where(is_date, from_local(np.where(is_date, seconds, 0), timezone), seconds)
 
 
 def _rejects(posts: pa.RecordBatch, seconds: np.ndarray) -> tuple[list[Reject], np.ndarray]:
@@ -193,7 +205,7 @@ def _ids_and_keys(
     rounded = changed_where(rounded, pointed, lambda _: _fits_a_float(ids.filter(pointed)))
     ids = _whole_number(null_where(ids, rounded))
     # A short id may be a row number that another file uses too, so its text must agree as well.
-    unique = pc.greater_equal(pc.binary_length(ids), _PLATFORM_ID_LENGTH).fill_null(False)
+    unique = pc.greater_equal(pc.binary_length(ids), PLATFORM_ID_LENGTH).fill_null(False)
     parts = pc.coalesce(ids, identity, ""), pc.if_else(unique, "", text), seconds.cast(pa.string())
     joined = pc.binary_join_element_wise(*parts, "\0").cast(pa.binary())
     keys = np.fromiter(map(xxh3_64_intdigest, np.asarray(joined)), np.uint64, len(ids))

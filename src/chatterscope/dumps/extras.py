@@ -6,9 +6,9 @@ from typing import Any
 
 import pyarrow as pa
 
+from chatterscope.posts.store import EXTRA
 from chatterscope.tables.rows import Rows, header_key
 
-EXTRA = "extra:"
 _HOLDERS = ("data", "statuses", "feed", "posts", "tweet", "post", "payload")
 
 

@@ -8,7 +8,6 @@ The objective, over word vectors U and context vectors W:
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -17,29 +16,22 @@ from scipy import sparse
 
 from chatterscope.embeddings.product import multiply
 from chatterscope.errors import UserError
+from chatterscope.settings import Embeddings
 
 MAX_VALUES = 2_000_000_000
 _BLOCK_ROWS = 1024  # fixed, so that the result does not depend on the number of threads
 _POWER_STEPS = 4
 
 
-@dataclass(frozen=True)
-class Weights:
-    ridge: float = 10  # λ
-    symmetry: float = 100  # γ
-    smoothing: float = 50  # τ
-
-
 def align(
     matrices: Sequence[sparse.csr_array],
     pooled: sparse.csr_array,
-    dimensions: int,
-    weights: Weights,
-    sweeps: int = 5,
+    settings: Embeddings,
     seed: int = 0,
     threads: int = 1,
 ) -> tuple[np.ndarray, list[float]]:
     """Vectors of shape (buckets, terms, dimensions), and the objective after each sweep."""
+    dimensions = settings.dimensions
     if len(matrices) * pooled.shape[0] * dimensions > MAX_VALUES:
         raise UserError(
             f"{len(matrices):,} buckets of {pooled.shape[0]:,} terms by {dimensions} dimensions "
@@ -47,8 +39,8 @@ def align(
             "`corpus` or a smaller `embeddings.vocabulary`."
         )
     # One start for all buckets: separate starts would add drift that is not in the data.
-    solver = Alignment(matrices, decompose(pooled, dimensions, seed, threads), weights, threads)
-    objectives = [solver.sweep() for _ in range(sweeps)]
+    solver = Alignment(matrices, decompose(pooled, dimensions, seed, threads), settings, threads)
+    objectives = [solver.sweep() for _ in range(settings.sweeps)]
     return solver.words, objectives
 
 
@@ -59,7 +51,7 @@ class Alignment:
         self,
         matrices: Sequence[sparse.csr_array],
         start: np.ndarray,
-        weights: Weights,
+        weights: Embeddings,
         threads: int = 1,
     ) -> None:
         self.matrices, self.weights = matrices, weights
@@ -71,12 +63,14 @@ class Alignment:
 
     def sweep(self) -> float:
         """Update every block once, and return the objective."""
-        for bucket in range(len(self.matrices)):
-            self.update(bucket, self.words, self.contexts)
-            self.update(bucket, self.contexts, self.words)
+        for bucket, matrix in enumerate(self.matrices):
+            self.update(bucket, matrix, self.words, self.contexts)
+            self.update(bucket, matrix, self.contexts, self.words)
         return self._objective()
 
-    def update(self, bucket: int, own: np.ndarray, other: np.ndarray) -> None:
+    def update(
+        self, bucket: int, matrix: sparse.csr_array, own: np.ndarray, other: np.ndarray
+    ) -> None:
         """Set `own[bucket]` to its exact minimum: `U (WᵀW + (γ + λ + nτ) I) = Y W + γ W + τ ΣU`."""
         weights, fixed = self.weights, other[bucket]
         beside = [near for near in (bucket - 1, bucket + 1) if 0 <= near < len(own)]
@@ -84,7 +78,7 @@ class Alignment:
         inverse = regularised_inverse(fixed.T @ fixed, pull)
 
         def solve(rows: slice) -> float:
-            product = multiply(self.matrices[bucket], fixed, rows)
+            product = multiply(matrix, fixed, rows)
             target = product + np.float32(weights.symmetry) * fixed[rows]
             for near in beside:
                 target += np.float32(weights.smoothing) * own[near, rows]

@@ -1,125 +1,181 @@
-"""Count the pairs of terms that stand near each other inside a post."""
+"""Count one bucket's terms and pairs, in memory that does not grow with its posts."""
 
-import json
-from dataclasses import dataclass, field
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, fields
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
-from chatterscope.posts.coded import Coded, tally
-from chatterscope.posts.stopwords import is_stop_word
-from chatterscope.posts.voices import Voices
-from chatterscope.tables.arrays import read_arrays, write_arrays
+from chatterscope.embeddings.copies import IDENTICAL, ORIGINAL, Copies
+from chatterscope.embeddings.pairs import count_pairs, renumbered
+from chatterscope.posts.account_counts import AccountCounts
+from chatterscope.posts.coded import Coded, positions
+from chatterscope.posts.stop_words import StopWords
+from chatterscope.posts.store import Posts, account_numbers, is_sampled
+from chatterscope.posts.words import Words
+from chatterscope.tables.arrays import read_arrays, read_parts, write_arrays, write_parts
+from chatterscope.tables.keys import distinct_pairs
 
-_TOKENS_AT_A_TIME = 4_000_000
-_PLAIN = ("rows", "accounts", "is_stop", "uses")
+PAIRED_TOKENS = 12_000_000  # of a larger bucket, pairs are counted in a sample of this size
+_HELD_POSTS = 800_000
 _SPARSE = ("data", "indices", "indptr")
 
 
-def count_pairs(
-    tokens: np.ndarray, offsets: np.ndarray, size: int, window: int
-) -> sparse.csr_array:
-    """The upper triangle `H` of the counts, which are `H + Hᵀ`. Shape: (size, size).
+@dataclass(frozen=True)
+class Texts:
+    """Some of a bucket's posts."""
 
-    A token numbered `size` or more keeps its place in the window but joins no pair.
-    """
-    bits = int(size).bit_length()
-    key_type: Any = np.uint32 if bits <= 16 else np.uint64
-    total = sparse.csr_array((size, size), dtype=np.int32)
-    edges = np.unique(
-        [*np.searchsorted(offsets, range(0, offsets[-1], _TOKENS_AT_A_TIME)), len(offsets) - 1]
-    )
-    for first, last in pairwise(edges):
-        part = np.minimum(tokens[offsets[first] : offsets[last]], size).astype(key_type)
-        post = np.repeat(
-            np.arange(last - first, dtype=np.int32), np.diff(offsets[first : last + 1])
-        )
-        keys = []
-        for step in range(1, window + 1):
-            left, right = part[:-step], part[step:]
-            high = np.maximum(left, right)
-            paired = (post[:-step] == post[step:]) & (high < size)
-            keys.append((np.minimum(left, right) << bits | high)[paired])
-        pairs, counts = tally(np.concatenate(keys))
-        rows = np.searchsorted(pairs, np.arange(size + 1, dtype=key_type) << bits).astype(np.int32)
-        columns = (pairs & (2**bits - 1)).astype(np.int32)
-        found = sparse.csr_array((counts.astype(np.int32), columns, rows), shape=total.shape)
-        total = total + found if total.nnz else found
-    return total
+    words: Words
+    coded: Coded  # in the bucket's vocabulary
+    key: np.ndarray
+    account: np.ndarray
+    copy: np.ndarray  # see `copies`
+    paired: np.ndarray  # whether its pairs are counted
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Arrays are by term. Identical texts count once."""
+
+    terms: pa.Array  # sorted
+    uses: np.ndarray
+    posts: np.ndarray  # the original texts that hold it
+    is_stop: np.ndarray
+    spread: np.ndarray  # the accounts that use it, or 0 if one of them does so most of the time
+    pairs: sparse.csr_array
+    originals: int
+    accounts: int
+    is_sampled: bool
+
+    def pairs_among(self, vocabulary: pa.Array) -> sparse.csr_array:
+        return renumbered(self.pairs, positions(vocabulary, self.terms))
+
+    def save(self, path: Path) -> None:
+        arrays = {name: np.array(v) if isinstance(v, int) else v for name, v in vars(self).items()}
+        pairs = arrays.pop("pairs")
+        write_arrays(path, **arrays, **{name: getattr(pairs, name) for name in _SPARSE})
+
+    @classmethod
+    def load(cls, path: Path) -> "Counts":
+        arrays = read_arrays(path)
+        size = len(arrays["terms"])
+        pairs = sparse.csr_array(tuple(arrays.pop(name) for name in _SPARSE), shape=(size, size))
+        single = {name: arrays[name].item() for name in ("originals", "accounts", "is_sampled")}
+        return cls(**arrays | single, pairs=pairs)
 
 
 @dataclass(frozen=True)
 class Bucket:
-    """One bucket's distinct texts and their pairs, in the bucket's own sorted vocabulary."""
+    """A counted bucket, as two files."""
 
-    posts: Coded
-    rows: np.ndarray  # each text's place among all the bucket's posts
-    accounts: np.ndarray
-    is_stop: np.ndarray  # by term
-    uses: np.ndarray  # by term
-    pairs: sparse.csr_array
-    origin: dict[str, Any] = field(default_factory=dict)  # its posts' `start`, `end` and `area`
-
-    @classmethod
-    def count(
-        cls, posts: Coded, accounts: np.ndarray, window: int, stop_words: list[str] | None = None
-    ) -> "Bucket":
-        """Identical texts count once, so that copying a text gives it no more say."""
-        first = posts.first_of_each_text()
-        posts = posts.keep_posts(first)
-        uses = posts.counts()
-        is_stop = is_stop_word(posts.terms, uses, stop_words)
-        content = posts.without(is_stop)
-        pairs = count_pairs(content.tokens, content.offsets, len(posts.terms), window)
-        return cls(posts, np.flatnonzero(first), accounts[first], is_stop, uses, pairs)
+    name: str
+    posts: int
+    path: Path  # its name holds a digest of all that it was made from
 
     @property
-    def terms(self) -> pa.Array:
-        return self.posts.terms
+    def texts_path(self) -> Path:
+        return self.path.with_suffix(".texts.arrow")
+
+    def counts(self) -> Counts:
+        return Counts.load(self.path)
+
+    def texts(self, terms: pa.Array) -> Iterator[Texts]:
+        """`terms` are those of its counts."""
+        for arrays in read_parts(self.texts_path):
+            words = Words(*(arrays.pop(column.name) for column in fields(Words)))
+            yield Texts(words, Coded(arrays.pop("coded"), arrays.pop("ends"), terms), **arrays)
 
     def content(self) -> Coded:
-        return self.posts.without(self.is_stop)
+        """The posts whose pairs were counted, without stop words."""
+        counts = self.counts()
+        parts = [texts.coded.keep_posts(texts.paired) for texts in self.texts(counts.terms)]
+        return Coded.joined(parts).without(counts.is_stop)
 
-    def is_shared(self, min_accounts: int) -> np.ndarray:
-        """By term: enough accounts use it, and none of them most of the time.
 
-        Any other term may be one person's name or habit.
-        """
-        speaker = np.repeat(self.accounts, np.diff(self.posts.offsets))
-        voices = Voices.count(self.posts.tokens, speaker, len(self.terms))
-        return (voices.accounts >= min_accounts) & (2 * voices.busiest <= voices.posts)
+def count_bucket(bucket: Bucket, posts: Iterable[Posts], window: int, stop: StopWords) -> None:
+    """Write a bucket's files. `posts` are passed over several times."""
+    source = _Source(posts, stop, hold=bucket.posts <= _HELD_POSTS)
+    terms, tokens = source.vocabulary
+    copies = Copies(bucket.posts, tokens)
+    for _, coded, _, _ in source:
+        copies.add(coded)
+    kinds = copies.kinds()
+    del copies
+    share = PAIRED_TOKENS / max(tokens, 1)
+    uses, holders = np.zeros((2, len(terms)), np.int64)
+    sample: list[Coded] = []
+    speakers: list[np.ndarray] = []
 
-    def rows_by_different_accounts(self, texts: np.ndarray, count: int) -> list[int]:
-        """The `rows` of the first few of these texts, one for each account."""
-        firsts = np.sort(np.unique(self.accounts[texts], return_index=True)[1])
-        return self.rows[texts[firsts[:count]]].tolist()
+    def counted() -> Iterator[dict[str, Any]]:
+        nonlocal uses, holders
+        done = 0
+        for words, coded, key, account in source:
+            copy, done = kinds[done : done + len(key)], done + len(key)
+            uses += coded.keep_posts(copy < IDENTICAL).counts()
+            originals = coded.keep_posts(copy == ORIGINAL)
+            held = distinct_pairs(originals.post_of_token(), originals.tokens)[1]
+            holders += np.bincount(held, minlength=len(terms))
+            paired = (copy < IDENTICAL) & is_sampled(key, share)
+            sample.append(coded.keep_posts(paired))
+            speakers.append(account[paired])
+            own = {"key": key, "account": account, "copy": copy, "paired": paired}
+            yield vars(words) | {"coded": coded.tokens, "ends": coded.offsets} | own
 
-    def pairs_among(self, vocabulary: pa.Array) -> sparse.csr_array:
-        """`pairs` renumbered for a sorted vocabulary, so that rows and columns stay in order."""
-        numbers = self.posts.numbers(vocabulary)
-        present = np.flatnonzero(numbers >= 0).astype(np.int32)
-        kept = self.pairs[numbers[present]][:, numbers[present]]
-        rows = np.zeros(len(vocabulary) + 1, np.int32)
-        rows[present + 1] = np.diff(kept.indptr)
-        parts = kept.data, present[kept.indices], np.cumsum(rows, dtype=np.int32)
-        return sparse.csr_array(parts, shape=(len(vocabulary), len(vocabulary)))
+    write_parts(bucket.texts_path, counted())
+    is_stop = stop.among(terms, uses)
+    content, account = (
+        Coded.joined(sample).without(is_stop),
+        account_numbers(np.concatenate(speakers)),
+    )
+    users = AccountCounts.of(content.tokens, np.repeat(account, content.lengths), len(terms))
+    Counts(
+        terms=terms,
+        uses=uses,
+        posts=holders,
+        is_stop=is_stop,
+        spread=users.accounts * (2 * users.busiest <= users.posts),
+        pairs=count_pairs(content.tokens, content.offsets, len(terms), window),
+        originals=int((kinds == ORIGINAL).sum()),
+        accounts=int(account.max(initial=-1)) + 1,
+        is_sampled=share < 1,
+    ).save(bucket.path)
 
-    def save(self, path: Path) -> None:
-        own = {name: getattr(self, name) for name in _PLAIN}
-        pairs = {name: getattr(self.pairs, name) for name in _SPARSE}
-        write_arrays(
-            path, **vars(self.posts), **own, **pairs, origin=pa.array([json.dumps(self.origin)])
-        )
 
-    @classmethod
-    def load(cls, path: Path) -> "Bucket":
-        arrays = read_arrays(path)
-        posts = Coded(arrays["terms"], arrays["tokens"], arrays["offsets"])
-        size = len(posts.terms)
-        pairs = sparse.csr_array(tuple(arrays[name] for name in _SPARSE), shape=(size, size))
-        origin = json.loads(arrays["origin"][0].as_py())
-        return cls(posts, pairs=pairs, origin=origin, **{name: arrays[name] for name in _PLAIN})
+class _Source:
+    """A bucket's words, terms, keys and accounts by part. A large one is read anew each time."""
+
+    def __init__(self, posts: Iterable[Posts], stop: StopWords, hold: bool) -> None:
+        self._posts, self._stop = posts, stop
+        self._held = list(self._read()) if hold else None
+
+    @cached_property
+    def vocabulary(self) -> tuple[pa.Array, int]:
+        """Its sorted terms, and its number of words."""
+        terms, tokens = pa.array([], pa.string()), 0
+        for words, _, _ in self._held or self._read():
+            terms = pc.unique(pa.concat_arrays([terms, words.terms]))
+            tokens += len(words.tokens)
+        return terms.drop_null().sort(), tokens
+
+    def __iter__(self) -> Iterator[tuple[Words, Coded, np.ndarray, np.ndarray]]:
+        return iter(self._held_coded) if self._held else self._coded(self._read())
+
+    @cached_property
+    def _held_coded(self) -> list[tuple[Words, Coded, np.ndarray, np.ndarray]]:
+        return list(self._coded(self._held or []))
+
+    def _read(self) -> Iterator[tuple[Words, np.ndarray, np.ndarray]]:
+        for posts in self._posts:
+            yield posts.words().compact(), posts["key"], posts["account"]
+
+    def _coded(
+        self, parts: Iterable[tuple[Words, np.ndarray, np.ndarray]]
+    ) -> Iterator[tuple[Words, Coded, np.ndarray, np.ndarray]]:
+        for words, key, account in parts:
+            coded = self._stop.without_phrases(words).coded(terms=self.vocabulary[0])
+            yield words, coded, key, account

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import reduce
-from operator import add
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -12,6 +11,8 @@ from scipy import sparse
 from chatterscope.tables.arrays import read_arrays, write_arrays
 
 _POOLED = "pooled"
+_POOLED_PAIRS = 10_000_000
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
 def ppmi(half: sparse.csr_array) -> sparse.csr_array:
@@ -33,25 +34,39 @@ def ppmi(half: sparse.csr_array) -> sparse.csr_array:
 def write_matrices(
     folder: Path, names: Sequence[str], half_of: Callable[[str], sparse.csr_array], threads: int = 1
 ) -> None:
-    """Save the PPMI of each named bucket's counts, and of all of them pooled."""
+    """Save the PPMI of each named bucket's counts, and of their pool, where the solver starts.
+
+    The pool takes buckets from all over the corpus until it is full.
+    """
 
     def weigh(name: str) -> sparse.csr_array:
         _save(folder / f"{name}.arrow", ppmi(half := half_of(name)))
         return half
 
-    def pool_of(some: Sequence[str]) -> sparse.csr_array:
-        return reduce(add, map(weigh, some))
-
-    shares = [names[first::threads] for first in range(min(threads, len(names)))]
+    scattered = [names[n] for n in np.argsort(np.arange(len(names)) * _GOLDEN_RATIO % 1)]
+    pooled = None
     with ThreadPoolExecutor(threads) as workers:
-        pooled = reduce(add, workers.map(pool_of, shares))
+        for first in range(0, len(names), threads):
+            for half in workers.map(weigh, scattered[first : first + threads]):
+                if pooled is None or pooled.nnz < _POOLED_PAIRS:
+                    pooled = half if pooled is None else pooled + half
     _save(folder / f"{_POOLED}.arrow", ppmi(pooled))
 
 
-def read_matrices(folder: Path) -> tuple[list[sparse.csr_array], sparse.csr_array]:
-    """Each bucket's PPMI in time order, and the pooled one."""
-    buckets = [_load(path) for path in sorted(folder.glob("????-??-??.arrow"))]
-    return buckets, _load(folder / f"{_POOLED}.arrow")
+class Matrices(Sequence[sparse.csr_array]):
+    """The buckets' PPMI. Each is mapped when asked for, so that only one is in memory."""
+
+    def __init__(self, folder: Path, names: Sequence[str]) -> None:
+        self._folder, self._names = folder, names
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def __getitem__(self, bucket: Any) -> Any:
+        return _load(self._folder / f"{self._names[bucket]}.arrow")
+
+    def pooled(self) -> sparse.csr_array:
+        return _load(self._folder / f"{_POOLED}.arrow")
 
 
 def _save(path: Path, matrix: sparse.csr_array) -> None:

@@ -1,44 +1,19 @@
 """The sparse-times-dense product in which the solvers spend their time."""
 
-import numba
 import numpy as np
 from scipy import sparse
 
+_WORTH_COMPILED_CODE = 300_000  # entries; for fewer, loading it takes longer than it saves
 
-def multiply(matrix: sparse.csr_array, dense: np.ndarray, rows: slice = slice(None)) -> np.ndarray:
+
+def multiply(matrix: sparse.csr_array, dense: np.ndarray, rows: slice | None = None) -> np.ndarray:
     """`matrix[rows] @ dense` in float32. It releases the GIL, so threads can share the rows."""
-    first, last, _ = rows.indices(matrix.shape[0])
-    product = np.zeros((last - first, dense.shape[1]), np.float32)
+    first, last, _ = (rows or slice(None)).indices(matrix.shape[0])
     dense = np.ascontiguousarray(dense, np.float32)
-    _accumulate(matrix.indptr[first : last + 1], matrix.indices, matrix.data, dense, product)
+    if matrix.nnz < _WORTH_COMPILED_CODE:
+        return (matrix[rows] if last - first < matrix.shape[0] else matrix) @ dense
+    from chatterscope.embeddings.compiled_product import accumulate
+
+    product = np.zeros((last - first, dense.shape[1]), np.float32)
+    accumulate(matrix.indptr[first : last + 1], matrix.indices, matrix.data, dense, product)
     return product
-
-
-_FLOATS, _INTEGERS = (numba.types.Array(t, 1, "C", readonly=True) for t in (numba.f4, numba.i4))
-_MATRIX = numba.types.Array(numba.f4, 2, "C", readonly=True)
-
-
-@numba.njit(
-    numba.void(_INTEGERS, _INTEGERS, _FLOATS, _MATRIX, numba.f4[:, ::1]),
-    nogil=True,
-    cache=True,
-    fastmath=True,
-)
-def _accumulate(
-    starts: np.ndarray, columns: np.ndarray, values: np.ndarray, dense: np.ndarray, out: np.ndarray
-) -> None:
-    # Four entries at a time: that overlaps their fetches and quarters the writes to `out`.
-    for row in range(len(out)):
-        total = out[row]
-        at, end = starts[row], starts[row + 1]
-        while at + 4 <= end:
-            a, b = dense[columns[at]], dense[columns[at + 1]]
-            c, d = dense[columns[at + 2]], dense[columns[at + 3]]
-            wa, wb, wc, wd = values[at], values[at + 1], values[at + 2], values[at + 3]
-            for k in range(len(total)):
-                total[k] += wa * a[k] + wb * b[k] + wc * c[k] + wd * d[k]
-            at += 4
-        for rest in range(at, end):
-            a, wa = dense[columns[rest]], values[rest]
-            for k in range(len(total)):
-                total[k] += wa * a[k]

@@ -10,11 +10,12 @@ import numpy as np
 import pyarrow as pa
 
 from chatterscope.errors import UserError
-from chatterscope.posts.text import words
+from chatterscope.posts.matcher import Matcher, Term
 from chatterscope.tables.arrays import read_arrays, write_arrays
 
 MIN_NEIGHBOUR_USES = 3
-_ARRAYS = "vectors.arrow"
+_OFFERED = 6
+ARRAYS = "vectors.arrow"
 
 
 @dataclass(frozen=True)
@@ -34,16 +35,36 @@ class Vectors:
         return np.sqrt(np.einsum("...i,...i->...", self.values, self.values))
 
     def find(self, text: str) -> int:
-        """The number of a term as a user types it."""
-        term = " ".join(word.lstrip("#") for word in words(text))
-        for spelling in (text, term):
-            if spelling in self.number:
-                return self.number[spelling]
-        close = difflib.get_close_matches(term, self.terms)
-        raise UserError(
-            f"{text!r} is not in the vocabulary, which holds single words that are not stop words "
-            "or rare." + (f" Did you mean {' or '.join(close)}?" if close else "")
+        """The number of a term as a user types it: the likeliest of `candidates`."""
+        return self.candidates(text)[0]
+
+    def candidates(self, text: str) -> list[int]:
+        """The terms that match, the very spelling first and then the commonest."""
+        term = Term.parse(text).checked()
+        terms, uses = pa.array(self.terms, pa.string()), self.uses.sum(0)
+        found = np.flatnonzero(Matcher([term]).among(terms)).tolist()
+        found.sort(key=lambda number: (self.terms[number] != text.strip().lower(), -uses[number]))
+        # `covid-19` is also written `covid19`.
+        joined = "".join(word.folded for word in term.words)
+        if len(term.words) > 1:
+            found += np.flatnonzero(Matcher([joined]).among(terms)).tolist()
+        if not found:
+            close = difflib.get_close_matches(joined, self.terms)
+            raise UserError(
+                f"“{text}” is not in the vocabulary, which holds single words that are not stop "
+                "words or rare." + (f" Did you mean {' or '.join(close)}?" if close else "")
+            )
+        return list(dict.fromkeys(found))
+
+    def lookup_note(self, text: str) -> str:
+        """Says what `find` looked up, unless that is just what was typed, and offers the rest."""
+        used, *others = (
+            f"“{self.terms[number]}” ({self.uses[:, number].sum():,} uses)"
+            for number in self.candidates(text)[:_OFFERED]
         )
+        note = f"Vectors are of single words, so for “{text}” this is {used}."
+        note *= self.terms[self.find(text)] != text.strip().lower()
+        return f"{note} Try also {', '.join(others)}.".strip() if others else note
 
     def neighbours(
         self,
@@ -77,7 +98,7 @@ class Vectors:
     def save(self, folder: Path, for_gensim: bool = True) -> None:
         labels = {"terms": pa.array(self.terms, pa.string()), "buckets": pa.array(self.buckets)}
         write_arrays(
-            folder / _ARRAYS, values=self.values, uses=self.uses, shared=self.shared, **labels
+            folder / ARRAYS, values=self.values, uses=self.uses, shared=self.shared, **labels
         )
         if not for_gensim:
             return
@@ -91,9 +112,9 @@ class Vectors:
 
     @classmethod
     def load(cls, folder: Path) -> "Vectors":
-        if not (folder / _ARRAYS).exists():
+        if not (folder / ARRAYS).exists():
             raise UserError(f"{folder} holds no vectors: build the `embeddings` target first.")
-        arrays = read_arrays(folder / _ARRAYS)
+        arrays = read_arrays(folder / ARRAYS)
         terms, buckets = arrays["terms"].to_pylist(), arrays["buckets"].to_pylist()
         return cls(terms, buckets, arrays["values"], arrays["uses"], arrays["shared"])
 

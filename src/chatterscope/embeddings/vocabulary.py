@@ -1,9 +1,9 @@
 """Choose the vocabulary that all buckets share."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import compress, islice
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -12,50 +12,66 @@ import pyarrow.compute as pc
 
 from chatterscope.embeddings.counts import Bucket
 from chatterscope.errors import UserError
+from chatterscope.posts.buckets import without_strays
+from chatterscope.posts.coded import positions
+from chatterscope.posts.matcher import Matcher
+from chatterscope.settings import Embeddings
 from chatterscope.tables.arrays import read_arrays, write_arrays
-from chatterscope.tables.rows import flags
 
 WATCH_MIN_COUNT = 8
 DECOYS_PER_WATCH_TERM = 10
 _FEWEST_TERMS = 10
 _POOLED_AT_A_TIME = 20
+# Past both of these, nearly every vector would be of a term that its bucket never used.
+_FREE_VECTORS, _VECTORS_PER_WORD = 250_000, 3
 _FILE = "vocabulary.arrow"
+
+Periods = dict[str, list[Bucket]]  # the buckets that share their vectors, by the first one's name
 
 
 @dataclass(frozen=True)
 class Vocabulary:
     terms: pa.Array  # sorted
-    buckets: list[str]  # those with any of the terms
+    buckets: list[str]  # the periods with any of the terms
     uses: np.ndarray  # (buckets, terms)
-    shared: np.ndarray  # (buckets, terms): see `Bucket.is_shared`
+    shared: np.ndarray  # (buckets, terms): enough accounts use it, so it is no one person's
 
     @classmethod
     def choose(
         cls,
-        buckets: Mapping[str, Bucket],
-        size: int,
-        watch: Sequence[str] = (),
-        min_count: int = 5,
+        buckets: Sequence[Bucket],
+        settings: Embeddings,
+        watch: Matcher,
+        min_accounts: int,
         seed: int = 0,
-        min_accounts: int = 3,
         threads: int = 1,
-    ) -> "Vocabulary":
-        terms, totals = pooled_uses(buckets.values())
+    ) -> tuple["Vocabulary", Periods]:
+        kept = set(without_strays({bucket.name: bucket.posts for bucket in buckets}))
+        buckets = [bucket for bucket in buckets if bucket.name in kept]
+        terms, totals = pooled_uses(buckets)
         if not len(terms):
             raise UserError("corpus: its area and dates hold no posts with words.")
-        if (totals >= min_count).sum() < _FEWEST_TERMS:  # a trial on a handful of posts
-            min_count = 1
-        terms = terms.filter(choose_terms(terms, totals, size, watch, min_count, seed))
+        is_a_trial = (totals >= settings.min_count).sum() < _FEWEST_TERMS  # on a handful of posts
+        min_count = 1 if is_a_trial else settings.min_count
+        chosen = choose_terms(totals, watch.among(terms), settings.vocabulary, min_count, seed)
+        terms = terms.filter(chosen)
+        affordable = max(_FREE_VECTORS, _VECTORS_PER_WORD * int(totals.sum()))
+        step = -(-len(buckets) * len(terms) // affordable)
+        runs = [buckets[first : first + step] for first in range(0, len(buckets), step)]
 
-        def tallies(bucket: Bucket) -> tuple[np.ndarray, np.ndarray]:
-            numbers = bucket.posts.numbers(terms)
-            shared = bucket.is_shared(min_accounts)
-            return np.append(bucket.uses, 0)[numbers], np.append(shared, False)[numbers]
+        def tallies(run: list[Bucket]) -> tuple[np.ndarray, np.ndarray]:
+            uses, shared = np.zeros(len(terms), np.int64), np.zeros(len(terms), bool)
+            for counts in map(Bucket.counts, run):
+                numbers = positions(terms, counts.terms)
+                uses += np.append(counts.uses, 0)[numbers]
+                shared |= np.append(counts.spread, 0)[numbers] >= min_accounts
+            return uses, shared
 
         with ThreadPoolExecutor(threads) as workers:
-            uses, shared = map(np.array, zip(*workers.map(tallies, buckets.values()), strict=True))
+            uses, shared = map(np.array, zip(*workers.map(tallies, runs), strict=True))
         held = uses.sum(1) > 0
-        return cls(terms, list(compress(buckets, held)), uses[held], shared[held])
+        periods = {run[0].name: run for run, used in zip(runs, held, strict=True) if used}
+        return cls(terms, list(periods), uses[held], shared[held]), periods
 
     def save(self, folder: Path) -> None:
         write_arrays(folder / _FILE, **vars(self) | {"buckets": pa.array(self.buckets)})
@@ -68,17 +84,21 @@ class Vocabulary:
 
 def pooled_uses(buckets: Iterable[Bucket]) -> tuple[pa.Array, np.ndarray]:
     """Every term that is no stop word, sorted, with its uses over all buckets."""
-    pooled = pa.table({"term": pa.array([], pa.string()), "uses": pa.array([], pa.int64())})
-    owns = (pa.table({"term": b.terms, "uses": b.uses}).filter(~b.is_stop) for b in buckets)
+    terms, uses = pa.array([], pa.string()), np.zeros(0, np.int64)
+    owns = (
+        (counts.terms.filter(~counts.is_stop), counts.uses[~counts.is_stop])
+        for counts in map(Bucket.counts, buckets)
+    )
     while some := list(islice(owns, _POOLED_AT_A_TIME)):
-        summed = pa.concat_tables([pooled, *some]).group_by("term", use_threads=False)
-        pooled = summed.aggregate([("uses", "sum")]).rename_columns({"uses_sum": "uses"})
-    pooled = pooled.sort_by("term")
-    return pooled["term"].combine_chunks(), pooled["uses"].to_numpy()
+        every = pa.concat_arrays([terms, *(own[0] for own in some)]).dictionary_encode()
+        weights = np.concatenate([uses, *(own[1] for own in some)])
+        terms, uses = every.dictionary, np.bincount(every.indices, weights).astype(np.int64)
+    order = pc.sort_indices(terms).to_numpy()
+    return terms.take(order), uses[order]
 
 
 def choose_terms(
-    terms: pa.Array, uses: np.ndarray, size: int, watch: Sequence[str], min_count: int, seed: int
+    uses: np.ndarray, watched: np.ndarray, size: int, min_count: int, seed: int
 ) -> np.ndarray:
     """Mark at most `size` terms: the most frequent, rare watch terms, and decoys for those.
 
@@ -87,7 +107,7 @@ def choose_terms(
     """
     order = np.argsort(-uses, kind="stable")
     order = order[uses[order] >= min(min_count, WATCH_MIN_COUNT)]
-    watched = flags(pc.is_in(terms, pa.array(watch, pa.string()))) & (uses >= WATCH_MIN_COUNT)
+    watched = watched & (uses >= WATCH_MIN_COUNT)
     frequent = int((uses >= min_count).sum())
     # Each rare watch term and its decoys push frequent terms out, which may make more terms rare.
     top = min(size, frequent)
@@ -97,7 +117,7 @@ def choose_terms(
         if top + extras <= size:
             break
         top = size - extras
-    chosen = np.zeros(len(terms), bool)
+    chosen = np.zeros(len(uses), bool)
     chosen[order[:top]] = chosen[order[rare[:extras]]] = True
     if extras > len(rare):
         others = order[top:][~watched[order[top:]]]

@@ -1,25 +1,26 @@
 """The explorer's web application: its routes, and who may use them."""
 
-import json
 import re
 import secrets
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Annotated, Any
 
-from fastapi import Body, Depends, FastAPI, Query, Request, Response
+from fastapi import Body, Depends, FastAPI, Request, Response
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
 from fastapi.responses import FileResponse, HTMLResponse, PlainTextResponse
 
 from chatterscope.errors import UserError
 from chatterscope.explorer.labelling import Labelling
 from chatterscope.explorer.places import Places
-from chatterscope.explorer.words import Words
+from chatterscope.explorer.words import WordsInTime
 from chatterscope.phrases.atlas import area_names
-from chatterscope.pipeline.plan import BRIEF
+from chatterscope.posts.paths import last_settings
+from chatterscope.relevance.typed import last_label_files
 from chatterscope.report.blocks import Block
 from chatterscope.report.html import TEMPLATES, render
 from chatterscope.report.interactive import plotly_script
+from chatterscope.settings import Settings
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; style-src 'unsafe-inline'; "
@@ -43,11 +44,9 @@ Field = Annotated[str, Body()]
 
 def create_app(results: Path, token: str) -> FastAPI:
     """Only who knows `token` gets in: not another web page, nor another user of this machine."""
-    if not (results / BRIEF).exists():
-        raise UserError(f"{results} holds no results: run the workflow, or give --results.")
-    brief = json.loads((results / BRIEF).read_bytes())
-    places, words = Places(results), Words(results, brief)
-    labelling = Labelling(results, brief["labels"])
+    settings = Settings.partial(last_settings(results))
+    places, words = Places(results), WordsInTime(results, settings)
+    labelling = Labelling(results, last_label_files(results))
     scripts = {path.name: path for path in (plotly_script(), *TEMPLATES.glob("*.js"))}
     app = FastAPI(openapi_url=None)
 
@@ -74,7 +73,7 @@ def create_app(results: Path, token: str) -> FastAPI:
     @app.get("/", response_class=HTMLResponse)
     def page() -> str:
         choices = {"areas": area_names(results), "topics": labelling.topics}
-        return render("explorer.html", watch=", ".join(brief["watch"]), **choices)
+        return render("explorer.html", watch=", ".join(settings.watch), **choices)
 
     @app.get("/scripts/{name}")
     def script(name: str) -> Response:
@@ -93,10 +92,8 @@ def create_app(results: Path, token: str) -> FastAPI:
         return _shown(words.follow(term))
 
     @app.get("/term-posts")
-    def term_posts(
-        term: str, bucket: str, first: Annotated[list[int] | None, Query()] = None
-    ) -> Response:
-        return _shown(words.posts(term, bucket, first or []))
+    def term_posts(term: str, bucket: str) -> Response:
+        return _shown(words.posts(term, bucket))
 
     @app.get("/warnings")
     def warnings(watch: str) -> Response:

@@ -9,18 +9,25 @@ from chatterscope.phrases.atlas import Atlas, area_folder
 from chatterscope.phrases.examples import posts_in_cell
 from chatterscope.phrases.fitting import zoom
 from chatterscope.phrases.query import where
-from chatterscope.posts.store import month_paths
+from chatterscope.posts.paths import CATALOG
 from chatterscope.report.blocks import Block, Quotes, Table
 from chatterscope.report.sections.phrases import phrase_map
 
-_HEADER = ["cell", "chance (%)", "lift", "accounts", "posts with it", "all posts"]
-_COUNTS = ["lift", "phrase_accounts", "phrase_posts", "posts"]
+_HEADER = [
+    "cell",
+    "accounts",
+    "posts with it",
+    "all posts",
+    "estimated lift",
+    "estimated chance (%)",
+]
+_COUNTS = ["phrase_accounts", "phrase_posts", "posts", "lift"]
 
 
 class Places:
     def __init__(self, results: Path) -> None:
         self.results = results
-        self._atlas = lru_cache(maxsize=4)(self._fitted)
+        self._fitted = lru_cache(maxsize=4)(self._fit)
 
     def map(self, phrase: str, **view: Any) -> list[Block]:
         """`view` holds `area`, and any of `bbox`, `grid`, `start` and `end` to refit with."""
@@ -29,22 +36,25 @@ class Places:
         if not answer.rows:
             return [answer.message]
         shapes, top = atlas.corpus.cells.shapes()[answer.cells], answer.top(10)
-        rows = [[row["cell"], 100 * row["posterior"], *map(row.get, _COUNTS)] for row in top]
+        rows = [[row["cell"], *map(row.get, _COUNTS), 100 * row["posterior"]] for row in top]
         cells = [answer.cells[answer.rows.index(row)] for row in top]
         links = [f"cell-posts?{urlencode({'phrase': phrase, 'cell': c, **view})}" for c in cells]
         return [
             phrase_map("", answer.message, shapes, answer.rows),
+            answer.finding,
             Table("The likeliest cells", _HEADER, rows, links=links),
         ]
 
     def posts(self, phrase: str, cell: int, **view: Any) -> list[Block]:
-        texts = posts_in_cell(
-            self._atlas(**view), month_paths(self.results / "posts"), phrase, cell
-        )
+        texts = posts_in_cell(self._atlas(**view), phrase, cell)
         return [Quotes(f"Posts with “{phrase}” in this cell", texts)]
 
-    def _fitted(self, area: str, **changes: Any) -> Atlas:
+    def _atlas(self, **view: Any) -> Atlas:
+        """A run may have replaced the store since the last question."""
+        return self._fitted((self.results / CATALOG).stat().st_mtime_ns, **view)
+
+    def _fit(self, _edition: int, area: str, **changes: Any) -> Atlas:
         atlas = Atlas.load(area_folder(self.results, area))
         if not any(changes.values()):
             return atlas
-        return zoom(atlas, month_paths(self.results / "posts"), **changes)
+        return zoom(atlas, **changes)

@@ -1,85 +1,108 @@
 """The explorer's terms through time, and warnings for any watch list."""
 
-from functools import cached_property
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlencode
 
 import pandas as pd
+from msgspec.structs import asdict
 
-from chatterscope.alarms.examples import example_texts
-from chatterscope.alarms.levels import Bars
-from chatterscope.alarms.outlook import ALARMS, TERMS, warn
-from chatterscope.alarms.snapshots import Snapshot
-from chatterscope.alarms.trail import walk
-from chatterscope.alarms.watch import watch_terms
-from chatterscope.embeddings.counts import Bucket
+from chatterscope.alarms.findings import findings
+from chatterscope.alarms.judging import Judge
+from chatterscope.alarms.tables import WarningTables, by_story
+from chatterscope.alarms.timeline import read_timeline
+from chatterscope.dumps.coverage import corpus_until
 from chatterscope.embeddings.vectors import Vectors
 from chatterscope.errors import UserError
-from chatterscope.posts.buckets import BucketSize
+from chatterscope.posts import paths
+from chatterscope.posts.buckets import ALWAYS, Span
+from chatterscope.posts.matcher import Matcher, Term
+from chatterscope.posts.store import Posts, Store, texts_by_different_accounts
 from chatterscope.report.blocks import Block, Chart, Quotes, Series, Table
 from chatterscope.report.sections import warnings
+from chatterscope.settings import Settings
+from chatterscope.space.located import Selection
 
 _NEIGHBOURS = _POSTS = 10
 
 
-class Words:
-    def __init__(self, results: Path, brief: dict[str, Any]) -> None:
-        self.results, self.brief = results, brief
+class WordsInTime:
+    """Counts and examples come from the store as it is now, never by a post's position."""
 
-    @cached_property
-    def vectors(self) -> Vectors:
-        return Vectors.load(self.results / "embeddings")
-
-    @cached_property
-    def trail(self) -> list[tuple[str, Bucket, Snapshot]]:
-        if not (self.results / "work" / "snapshots.json").exists():
-            raise UserError("Build the `report` or the `warnings` target first.")
-        return list(walk(self.results / "work"))
+    def __init__(self, results: Path, settings: Settings) -> None:
+        self.results, self.settings, self.size = results, settings, settings.buckets
 
     def follow(self, text: str) -> list[Block]:
-        vectors = self.vectors
-        number = vectors.find(text)
-        term, uses = vectors.terms[number], vectors.uses[:, number]
-        rate = Series(term, vectors.buckets, (1e4 * uses / vectors.uses.sum(1)).round(2).tolist())
-        rows = list(
-            zip(vectors.buckets, uses.tolist(), vectors.company(number, _NEIGHBOURS), strict=True)
-        )
-        links = [_link(term, bucket) for bucket in vectors.buckets]
+        term, every, saying = Term.parse(text).checked(), Counter[str](), Counter[str]()
+        corpus, matcher = self._corpus(), Matcher([term])
+        for posts in corpus:
+            for counts, some in (
+                (every, posts),
+                (saying, posts.keep(matcher.posts(posts.words()))),
+            ):
+                counts.update(
+                    {self.size.name(n): len(part) for n, part in some.by_bucket(self.size)}
+                )
+        buckets = sorted(every)
+        rate = Series(text, buckets, [round(100 * saying[b] / every[b], 3) for b in buckets])
+        blocks: list[Block] = [
+            f"{saying.total():,} post(s) hold {term.quoted}.",
+            Chart("", f"Use of “{text}”", [rate], y_label="% of posts", dates=True),
+        ]
+        company: dict[str, str] = {}
+        try:
+            vectors = Vectors.load(self.results / "embeddings")
+            nearest = vectors.company(vectors.find(text), _NEIGHBOURS)
+            company = dict(zip(vectors.buckets, nearest, strict=True))
+            blocks += filter(None, [vectors.lookup_note(text)])
+        except UserError as error:
+            blocks.append(str(error))
+        rows = [(bucket, saying[bucket], company.get(bucket, "")) for bucket in buckets]
+        links = [_link(text, bucket) for bucket in buckets]
         return [
-            Chart("", f"Use of “{term}”", [rate], y_label="Per 10,000 words", dates=True),
-            Table("Its neighbours", ["bucket", "uses", "nearest terms"], rows, links=links),
+            *blocks,
+            Table("By bucket", ["bucket", "posts", "nearest terms"], rows, links=links),
         ]
 
     def warnings(self, entries: list[str]) -> list[Block]:
-        watch = watch_terms(entries, self.brief["segment"])
-        if not any(watch.values()):
+        judge = Judge(entries, self.settings.warnings, self.size)
+        if not any(term.words for term in judge.typed):
             raise UserError("Give some watch terms, with commas between them.")
-        bars = Bars(**{k: v for k, v in self.brief["warnings"].items() if k != "history"})
-        outlook = warn(self.trail, watch, bars, BucketSize.parse(self.brief["bucket"]))
-        alarms, volume = pd.DataFrame(outlook.alarms, columns=ALARMS), pd.DataFrame(outlook.volume)
-        blocks = warnings.overview(alarms[::-1], volume, outlook.watch_posts, bars.min_history)
-        if isinstance(blocks[0], Table):
-            leads = [row for row in outlook.terms if row["status"] == "new"]
-            leads.sort(key=lambda row: -row["story"])
-            blocks[0].links = [_link(row["term"], row["bucket"], row["examples"]) for row in leads]
-        terms = pd.DataFrame(outlook.terms, columns=[*TERMS, "examples"])
-        for table, rows in warnings.term_tables(terms):
-            table.links = [_link(row.term, row.bucket, row.examples) for row in rows.itertuples()]
+        if not (self.results / paths.SNAPSHOTS).exists():
+            raise UserError("Build the `report` or the `warnings` target first.")
+        judgements = judge.judge(read_timeline(self.results / paths.SNAPSHOTS))
+        tables = WarningTables.of(judgements, judge, corpus_until(self.results))
+        alarms = pd.DataFrame(tables.alarms)
+        blocks: list[Block] = [*findings(tables, self.size, 1).sentences[len(alarms) :]]
+        if len(alarms):
+            leads = [rows[0] for _, rows in sorted(by_story(tables.terms).items(), reverse=True)]
+            blocks.insert(0, table := warnings.alarm_table(alarms))
+            table.links = [_link(row.term, row.bucket) for row in leads]
+        blocks += warnings.overview(alarms, pd.DataFrame(tables.volume), tables.watch_posts)
+        for table, rows in warnings.term_tables(pd.DataFrame(map(asdict, tables.terms))):
+            table.links = [_link(row.term, row.bucket) for row in rows.itertuples()]
             blocks.append(table)
         return blocks
 
-    def posts(self, term: str, name: str, first: list[int]) -> list[Block]:
-        buckets = {path.stem: path for path in self.results.glob("work/buckets/*.arrow")}
-        if name not in buckets:
-            raise UserError(f"There is no bucket {name}.")
-        bucket = Bucket.load(buckets[name])
-        texts = bucket.posts.posts_with([bucket.posts.numbers([term])])
-        rows = [row for row in first if row in bucket.rows[texts]]
-        rows = [*dict.fromkeys(rows + bucket.rows_by_different_accounts(texts, _POSTS))]
-        [quotes] = example_texts(self.results / "posts", bucket, [rows[:_POSTS]])
-        return [Quotes(f"Posts with “{term}”, {name}", quotes) if quotes else "There are none."]
+    def posts(self, term: str, bucket: str) -> list[Block]:
+        try:
+            span = self.size.span(self.size.named(bucket))
+        except (ValueError, OverflowError):
+            raise UserError(f"There is no bucket {bucket}.") from None
+        quotes = texts_by_different_accounts(self._saying(term, span), _POSTS)
+        return [Quotes(f"Posts with “{term}”, {bucket}", quotes) if quotes else "There are none."]
+
+    def _saying(self, term: str, span: Span = ALWAYS) -> Iterator[Posts]:
+        matcher = Matcher([term])
+        return (posts.keep(matcher.posts(posts.words())) for posts in self._corpus().during(span))
+
+    def _corpus(self) -> Selection:
+        settings, store = self.settings, Store.open(self.results)
+        return Selection.of(
+            store, settings.timezone, settings.area_of(settings.corpus), settings.corpus
+        )
 
 
-def _link(term: str, bucket: str, first: list[int] | None = None) -> str:
-    return f"term-posts?{urlencode({'term': term, 'bucket': bucket, 'first': first or []}, True)}"
+def _link(term: str, bucket: str) -> str:
+    return f"term-posts?{urlencode({'term': term, 'bucket': bucket})}"

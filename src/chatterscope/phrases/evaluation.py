@@ -19,7 +19,6 @@ AREA_WORDS = (100, 300, 1000, 3000, 10_000, 30_000, 100_000)
 _NEAR_TIE = 1.005
 _PAPER_STOP_WORDS = 200
 _POSTS_PER_ACCOUNT = 20
-_TRAINING_POSTS = 1_000_000
 _LOOK_UPS = 5_000_000  # words × cells, which bounds the time
 
 
@@ -39,7 +38,7 @@ def evaluate(
     to_tune, to_test = wordy & (place < 0.1), wordy & (place >= 0.1) & (place < 0.3)
     if accounts < MIN_ACCOUNTS or not to_tune.any() or not to_test.any():
         return mixing, []
-    training = corpus.subset((place >= 0.3) & (place < 0.3 + _TRAINING_POSTS / len(corpus.posts)))
+    training = corpus.subset(place >= 0.3)
     models = CellModels.fit(training, account_limit)
     mixing = _tuned(models, corpus.subset(_sample(corpus, to_tune, 20_000, random)), mixing, free)
 

@@ -1,61 +1,56 @@
 """From posts to an atlas: for a configured area, or zoomed in on a box of an earlier one."""
 
 import re
-from collections.abc import Sequence
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
-import numpy as np
-import pyarrow as pa
-
-from chatterscope.phrases.atlas import Atlas
-from chatterscope.phrases.corpus import COLUMNS, AreaCorpus
+from chatterscope.config import validate
+from chatterscope.phrases.atlas import Atlas, Fitting
 from chatterscope.phrases.evaluation import evaluate
-from chatterscope.phrases.model import Mixing
+from chatterscope.phrases.model import CellModels, Mixing
+from chatterscope.posts.buckets import Span
+from chatterscope.posts.store import Store
+from chatterscope.settings import Area, Settings
 from chatterscope.space.cells import Cells
-from chatterscope.space.located import read_area
+from chatterscope.space.located import Selection
+from chatterscope.space.outline import Outline
 
 
-def fit_area(
-    paths: Sequence[Path], settings: dict[str, Any]
-) -> tuple[Atlas, list[tuple[Any, ...]]]:
-    """The atlas and its evaluation. `settings` are those of the `fit_cells` rule."""
-    corpus, points = _corpus(paths, settings)
-    pa.default_memory_pool().release_unused()  # or the posts' memory adds to the fit's
-    weights = {name: settings[name] for name in ("cell_weight", "area_words")}
-    given = {name: value for name, value in weights.items() if value is not None}
-    mixing, rows = evaluate(
-        corpus,
-        points,
-        Mixing(smoothing=settings["smoothing"], **given),
-        weights.keys() - given.keys(),
-        settings["account_limit"],
-        settings["seed"],
+def fit_area(store: Store, area: Area, settings: Settings) -> tuple[Atlas, list[tuple[Any, ...]]]:
+    """The atlas, and its evaluation."""
+    model = settings.phrase_model
+    fitting = Fitting(
+        area=area.name,
+        grid=area.grid,
+        timezone=settings.timezone,
+        stop_words=None if settings.stop_words is None else list(settings.stop_words),
+        frequent_stop_words=model.frequent_stop_words,
+        account_limit=model.account_limit,
+        min_accounts=settings.min_accounts,
     )
-    return Atlas.fit(corpus, mixing, settings), rows
+    selection = Selection.of(store, settings.timezone, area)
+    counts, corpus, points = fitting.read(selection, Cells.of_area(area))
+    weights = {"cell_weight": model.cell_weight, "area_words": model.area_words}
+    given = {name: value for name, value in weights.items() if value is not None}
+    mixing = Mixing(smoothing=model.smoothing, **given)
+    free = weights.keys() - given.keys()
+    mixing, rows = evaluate(corpus, points, mixing, free, model.account_limit, settings.seed)
+    models = CellModels.fit(corpus, model.account_limit)
+    return Atlas(selection, counts, corpus, models, mixing, fitting), rows
 
 
-def zoom(atlas: Atlas, paths: Sequence[Path], **changes: Any) -> Atlas:
+def zoom(atlas: Atlas, **changes: Any) -> Atlas:
     """Refit with another `bbox`, `grid`, `start` or `end`, keeping the weights that were chosen."""
-    from chatterscope.config import validate
-    from chatterscope.settings import Area
-
     changes = {key: value for key, value in changes.items() if value}
     if isinstance(changes.get("bbox"), str):
         changes["bbox"] = re.findall(r"[^\s,;\[\]]+", changes["bbox"])
-    checked = validate({"name": "zoom", "bbox": [0, 0, 1, 1], **changes}, Area)
-    area = atlas.settings["area"] | checked.model_dump(mode="json", include=set(changes))
+    fitting, selection, cells = atlas.fitting, atlas.selection, atlas.corpus.cells
+    area = validate({"name": "zoom", "bbox": [0, 0, 1, 1], "grid": fitting.grid, **changes}, Area)
+    asked, old = area.span(fitting.timezone), selection.span
+    span = Span(asked.start if area.start else old.start, asked.end if area.end else old.end)
+    outline = selection.outline
     if "bbox" in changes:
-        area |= {"name": str(area["bbox"]), "boundary": None, "cells": None}
-    settings = atlas.settings | {"area": area}
-    return Atlas.fit(_corpus(paths, settings)[0], atlas.mixing, settings)
-
-
-def _corpus(paths: Sequence[Path], settings: dict[str, Any]) -> tuple[AreaCorpus, np.ndarray]:
-    area = settings["area"]
-    return AreaCorpus.of(
-        read_area(paths, COLUMNS, area),
-        Cells.of_area(area),
-        settings["stop_words"],
-        settings["frequent_stop_words"],
-    )
+        outline, fitting = Outline.of_area(area), replace(fitting, area=str(changes["bbox"]))
+    if outline and ("bbox" in changes or not cells.polygons):
+        cells = Cells.grid(outline, area.grid)
+    return Atlas.fit(Selection(selection.store, span, outline), cells, atlas.mixing, fitting)

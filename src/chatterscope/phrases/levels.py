@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chatterscope.posts.coded import run_lengths, run_starts
+from chatterscope.tables.keys import run_lengths, run_starts
 
 FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from chatterscope.phrases.corpus import AreaCorpus, most_frequent
 from chatterscope.phrases.levels import Level
-from chatterscope.posts.coded import run_lengths, run_starts, tally
+from chatterscope.tables.keys import pack, run_lengths, run_starts, tally, unpack
 
 MISC = 0  # the word that stands for every word seen once or never
 POSTS_PER_ACCOUNT = 40  # times the account limit: the most that one account adds to a cell's prior
@@ -35,11 +35,11 @@ class CellModels:
     def fit(cls, corpus: AreaCorpus, account_limit: int = 1) -> "CellModels":
         """An account counts `account_limit` times at most for a word or a pair in a cell."""
         visits, visit_of_post, visit_posts = np.unique(
-            corpus.cell.astype(np.int64) << 32 | corpus.account,
+            pack(corpus.cell, corpus.account),
             return_inverse=True,
             return_counts=True,
         )
-        cell_of_visit = visits >> 32
+        cell_of_visit = unpack(visits)[0]
         if account_limit:
             visit_posts = visit_posts.clip(max=POSTS_PER_ACCOUNT * account_limit)
         prior = np.bincount(cell_of_visit, visit_posts, len(corpus.cells))

@@ -1,19 +1,22 @@
-"""Run one rule's script: hand it its files and settings, and publish its outputs atomically."""
+"""What a script is given: its files, its settings, and drafts that are published on success."""
 
-import json
 import logging
-import os
-import resource
 import shutil
-import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from chatterscope.errors import UserError
-from chatterscope.startup import keep_pandas_unloaded
+from chatterscope.errors import PROGRESS
+from chatterscope.pipeline.ownership import Owner
+from chatterscope.pipeline.receipts import Ledger, Receipt, stamps
+
+if TYPE_CHECKING:
+    from chatterscope.posts.store import Store
+    from chatterscope.settings import Settings
 
 log = logging.getLogger("chatterscope")
 _PROGRESS_SECONDS = 10
@@ -21,67 +24,96 @@ _PROGRESS_SECONDS = 10
 
 @dataclass
 class Job:
-    settings: dict[str, Any]
-    sources: dict[str, str | list[str]]
-    targets: dict[str, str]
+    name: str
+    results_folder: str
+    recipe: str
+    version: str  # changes with the job's code, libraries and settings, but not with `values`
+    given: dict[str, Any]  # the settings that its rule names
+    values: dict[str, Any]  # what the plan worked out for it
+    sources: dict[str, list[str]]
+    watched: list[str]  # the files whose change makes it stale
+    targets: dict[str, str]  # files and folders
     threads: int
-    version: str  # changes with the script's code
-    _drafts: dict[Path, Path] = field(default_factory=dict)
+    # Patterns of the names that the config asks of this job. Earlier files outside them are kept.
+    asked: list[str] = field(default_factory=lambda: ["*"])
+    rescued: list[Path] = field(default_factory=list)  # their edits are safe elsewhere
+
+    def __post_init__(self) -> None:
+        self.results = Path(self.results_folder)
+        self._ledger = Ledger(self.results)
+        self._owner = Owner(self._ledger, self.name, log.warning)
+        self._receipt = Receipt(self.name, self.recipe, stamps(self.watched))
+        self._drafts = self.results / "work" / "drafts" / self.name
+        self.discard()
+
+    @cached_property
+    def settings(self) -> "Settings":
+        from chatterscope.settings import Settings
+
+        return Settings.partial(self.given)
+
+    @property
+    def store(self) -> "Store":
+        from chatterscope.posts.store import Store
+
+        return Store(self.inputs("shards"))
 
     def input(self, name: str) -> Path:
         [path] = self.inputs(name)
         return path
 
     def inputs(self, name: str) -> list[Path]:
-        paths = self.sources.get(name, [])
-        return [Path(path) for path in ([paths] if isinstance(paths, str) else paths)]
+        return [Path(path) for path in self.sources.get(name, [])]
 
     def target(self, name: str) -> Path:
         """Where an output ends up."""
         return Path(self.targets[name])
 
     def output(self, name: str) -> Path:
-        """Where to write an output. It takes its real name only when the whole job succeeds."""
-        target = self.target(name)
-        if target not in self._drafts:
-            self._drafts[target] = target.with_name(f".{target.name}.partial")
-            _remove(self._drafts[target])
-        return self._drafts[target]
+        return self.draft(self.target(name))
 
     def folder(self, name: str) -> Path:
-        """An output that is a folder."""
-        self.output(name).mkdir(parents=True, exist_ok=True)
+        """Where to write files that end up in a folder, among whatever else it holds."""
+        self.output(name).mkdir(exist_ok=True)
         return self.output(name)
 
+    def draft(self, target: Path) -> Path:
+        """Where to write a file. It takes its real name only when the whole job succeeds."""
+        draft = self._drafts / self._ledger.name(target)
+        draft.parent.mkdir(parents=True, exist_ok=True)
+        return draft
 
-def run(main: Callable[[Job], None]) -> None:
-    """Call `main` with the job that the first argument describes. The second is its log."""
-    job = Job(**json.loads(Path(sys.argv[1]).read_bytes()))
-    _start_log(Path(sys.argv[2]))
-    keep_pandas_unloaded()
-    started = time.perf_counter()
-    try:
-        main(job)
-        for target, draft in job._drafts.items():
-            _remove(target)
-            draft.rename(target)
-        seconds = time.perf_counter() - started, time.process_time()
-        log.info("Done in %.1f s, %.1f CPU s with start-up, and %d MB.", *seconds, _peak_mb())
-    except UserError as error:
-        log.error("Error: %s", error)
-        sys.exit(1)
-    except OSError as error:
-        log.error("Error: %s. Mend that and run again; finished stages are kept.", error)
-        sys.exit(1)
-    except Exception:
-        log.exception("Chatterscope failed on a fault of its own. Please report it with this log.")
-        sys.exit(1)
-    finally:
-        for draft in job._drafts.values():
-            _remove(draft)
-    # Unloading the scientific libraries takes longer than many a job.
-    sys.stdout.flush()
-    os._exit(0)
+    def reuse(self, *targets: Path) -> bool:
+        """Keep some files of this job's last run as this run's, if they are all still whole."""
+        earlier = self._owner.previous.files
+        names = {self._ledger.name(target): target for target in targets}
+        if whole := all(n in earlier and earlier[n].is_intact(path) for n, path in names.items()):
+            self._receipt.files |= {name: earlier[name] for name in names}
+        return whole
+
+    def current_files(self) -> set[Path]:
+        """Every file that a job's latest run wrote, and so no leftover and none of the user's."""
+        return {self._ledger.path(name) for receipt in self._ledger for name in receipt.files}
+
+    def keep_if_edited(self, target: Path) -> bool:
+        """Whether the user has added to a file, which then stays as it is."""
+        name = self._ledger.name(target)
+        self._receipt.editable.append(name)
+        if (edited := self._owner.is_edited(name)) and name in self._owner.previous.files:
+            self._receipt.files[name] = self._owner.previous.files[name]
+        return edited
+
+    def publish(self) -> None:
+        files = (path for path in self._drafts.rglob("*") if path.is_file())
+        self._owner.publish(
+            self._receipt,
+            {str(path.relative_to(self._drafts)): path for path in sorted(files)},
+            lambda name: any(fnmatchcase(Path(name).name, asked) for asked in self.asked),
+            [self._ledger.name(path) for path in self.rescued],
+        )
+
+    def discard(self) -> None:
+        shutil.rmtree(self._drafts, ignore_errors=True)
 
 
 def progress(label: str, total: int) -> Callable[[int], None]:
@@ -93,30 +125,6 @@ def progress(label: str, total: int) -> Callable[[int], None]:
         done += amount
         if time.monotonic() - reported >= _PROGRESS_SECONDS:
             reported = time.monotonic()
-            log.warning("%s: %.0f%%", label, 100 * done / max(total, 1))
+            log.warning("%s%s: %.0f%%", PROGRESS, label, 100 * done / max(total, 1))
 
     return advance
-
-
-def _start_log(path: Path) -> None:
-    terminal = logging.StreamHandler()
-    terminal.addFilter(lambda record: record.name == log.name and record.levelno == logging.WARNING)
-    file = logging.FileHandler(path, "w", "utf-8", errors="backslashreplace")
-    logging.basicConfig(format="%(message)s", handlers=[terminal, file])
-    logging.captureWarnings(True)
-    log.setLevel(logging.INFO)
-
-
-def _peak_mb() -> int:
-    # Linux's `ru_maxrss` starts at the size of the parent, which is Snakemake.
-    if (status := Path("/proc/self/status")).exists():
-        return int(status.read_text().partition("VmHWM:")[2].split()[0]) >> 10
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak >> 20
-
-
-def _remove(path: Path) -> None:
-    if path.is_dir():
-        shutil.rmtree(path)
-    else:
-        path.unlink(missing_ok=True)

@@ -1,6 +1,6 @@
 """What handles, addresses and links look like. Written for both Arrow's and Python's engines."""
 
-UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
 LINK = r"(?i:https?:/\S*|\bwww\.\S+|\b(?:[a-z0-9-]{1,63}\.){1,4}[a-z]{2,6}/\S*)"
 
 # Letters of the scripts that put spaces between words, so that an address ends where they do.

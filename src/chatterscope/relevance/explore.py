@@ -1,21 +1,25 @@
 """What the posts of each label say: frequent terms, their contrasts, their company, and themes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
 from scipy import sparse
 from scipy.cluster import hierarchy
 
-from chatterscope.posts.coded import Coded, distinct, tally
-from chatterscope.posts.stopwords import is_stop_word
+from chatterscope.posts.coded import Coded
+from chatterscope.posts.side_tables import rows_for
 from chatterscope.posts.store import account_numbers
-from chatterscope.relevance.keywords import folded, matched_tokens, patterns
+from chatterscope.relevance.candidates import Tidier
 from chatterscope.relevance.lda import fit_topics
+from chatterscope.settings import Settings, Topic
+from chatterscope.space.located import Selection
+from chatterscope.tables.keys import distinct, distinct_pairs, tally
 
-COLUMNS = ["tokens", "author"]
 _EXPLORED_POSTS = 100_000
 _TERMS_PER_LABEL = 300
 _TREE_WORDS = 30
@@ -23,22 +27,36 @@ _THEME_WORDS = 10
 _THEME_POSTS = 3000
 
 
-def sample(predictions: pd.DataFrame, seed: int) -> pd.Series:
-    """Some candidates' labels by `row`: the given one, or else the chosen filter's."""
-    labels = predictions["given"].fillna(predictions["label"]).set_axis(predictions["row"]).dropna()
-    return labels.sample(min(len(labels), _EXPLORED_POSTS), random_state=seed).sort_index()
+def sample(
+    selection: Selection, predictions: Path, tidier: Tidier
+) -> tuple[Coded, np.ndarray, np.ndarray]:
+    """Some candidates' terms, accounts and labels: the given one, or else the chosen filter's."""
+    share = _EXPLORED_POSTS / max(pq.read_metadata(predictions).num_rows, 1)
+    coded, accounts, labels = [], [np.zeros(0, np.uint64)], []
+    for posts in selection:
+        if not len(posts := posts.sample(share)):
+            continue
+        places, rows = rows_for(posts, predictions, ["given", "label"])
+        label = pc.coalesce(rows["given"], rows["label"])
+        posts = posts.keep(places[np.asarray(label.is_valid())])
+        coded.append(tidier.terms(posts.words()))
+        accounts.append(np.array(posts["account"]))
+        labels += label.drop_null().to_pylist()
+    return Coded.joined(coded), account_numbers(np.concatenate(accounts)), np.array(labels, object)
 
 
 def explore(
-    table: pa.Table, labels: np.ndarray, relevant: Sequence[str], settings: Mapping[str, Any]
+    selection: Selection,
+    predictions: Path,
+    relevant: Sequence[str],
+    topic: Topic,
+    settings: Settings,
 ) -> tuple[pd.DataFrame, dict[str, dict[str, Any]], pd.DataFrame]:
     """Term counts, each label's word tree, and the relevant posts' themes."""
-    posts = Coded.of(table["tokens"])
-    is_stop = is_stop_word(posts.terms, posts.counts(), settings["stop_words"], keep_negations=True)
-    places = patterns(settings["place_names"], settings["segment"])
-    # Folded only for finding the place names: readers should see the words' own spelling.
-    posts = posts.keep_tokens(~is_stop[posts.tokens] & ~matched_tokens(folded(posts), places))
-    counts = term_counts(posts, labels, account_numbers(table["author"]), settings["min_accounts"])
+    tidier = Tidier(topic.place_names, settings.stop_words)
+    posts, accounts, labels = sample(selection, predictions, tidier)
+    posts = posts.without(tidier.stop.among(posts.terms, posts.counts()))
+    counts = term_counts(posts, labels, accounts, settings.min_accounts)
     words = counts[counts.index.get_level_values("kind") == "word"].droplevel("kind")
 
     def commonest(names: Sequence[str]) -> list[str]:
@@ -49,7 +67,7 @@ def explore(
         name: word_tree(posts.keep_posts(labels == name), commonest([name])) for name in counts
     }
     on_topic = posts.keep_posts(np.isin(labels, relevant))
-    found = themes(on_topic, commonest(relevant), settings["themes"], settings["seed"])
+    found = themes(on_topic, commonest(relevant), topic.themes, settings.seed)
     return counts, {name: tree for name, tree in trees.items() if tree}, found
 
 
@@ -67,11 +85,10 @@ def term_counts(
     parts = []
     for kind, items, holder in (("word", posts.tokens, post), ("bigram", pairs, post[second])):
         grams, gram = np.unique(items, return_inverse=True)
-        held = distinct(gram << 32 | holder)
-        gram, holder = held >> 32, held & (2**32 - 1)
+        gram, holder = distinct_pairs(gram, holder)
         counts = np.zeros((len(grams), len(names)), int)
         np.add.at(counts, (gram, label[holder]), 1)
-        counts[tally(distinct(gram << 32 | accounts[holder]) >> 32)[1] < min_accounts] = 0
+        counts[tally(distinct_pairs(gram, accounts[holder])[0])[1] < min_accounts] = 0
         top = distinct(np.argsort(-counts, axis=0, kind="stable")[:_TERMS_PER_LABEL].ravel())
         top = top[counts[top].any(1)]
         before, word = np.divmod(grams[top], max(size, 1))

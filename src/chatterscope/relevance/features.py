@@ -1,5 +1,6 @@
 """Texts as sparse rows, built on demand from their term numbers."""
 
+from copy import copy
 from functools import cached_property
 
 import numpy as np
@@ -14,7 +15,18 @@ _HASH_BITS = 18
 
 class Features:
     def __init__(self, posts: Coded, is_stop: np.ndarray) -> None:
-        self.posts, self.is_stop = posts, is_stop
+        self.is_stop = is_stop
+        self._hold(posts)
+
+    def for_posts(self, posts: Coded) -> "Features":
+        """Other posts in the same columns, with the same weights."""
+        _ = self._rarity, self._letters
+        other = copy(self)
+        other._hold(posts.among(self.posts.terms))
+        return other
+
+    def _hold(self, posts: Coded) -> None:
+        self.posts = posts
         size = len(posts), len(posts.terms)
         ones = np.ones(len(posts.tokens), np.float32)
         # In the posts' word order, with repeats: slicing rows then gives back token sequences.

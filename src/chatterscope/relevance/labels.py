@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from chatterscope.errors import UserError
+from chatterscope.posts.store import PLATFORM_ID_LENGTH
 from chatterscope.tables.export import unescaped, write_frame
 from chatterscope.tables.reader import read_table
 
@@ -18,6 +19,7 @@ ID = ["id", "id_str", "tweet_id", "post_id", "status_id"]
 # A spreadsheet rewrites these: long or zero-led numbers, and whatever resembles a date or 1e5.
 _FRAGILE = re.compile(r"\d{12,}|0\d+|[\d.,]*\d[eE][-+]?\d+|\d+[-/:.,][-/:.,\d]*")
 _GUARD = "id:"
+_ZONE_SHIFTS = range(-26 * 3600, 26 * 3600 + 1, 900)
 
 
 def normal_label(label: str) -> str:
@@ -55,17 +57,20 @@ def read_training(path: str | Path) -> pd.DataFrame:
     return rows.assign(label=rows["label"].map(normal_label))[["text", "label"]]
 
 
-def post_keys(posts: pd.DataFrame) -> list[str]:
+def post_keys(posts: pd.DataFrame, shift: int = 0) -> list[str]:
     """Tells apart posts whose files both numbered their rows from 1."""
-    seconds = posts["time"].to_numpy("datetime64[s]").astype(np.int64)
+    seconds = posts["time"].to_numpy("datetime64[s]").astype(np.int64) + shift
     identities = (f"{second} {text}" for second, text in zip(seconds, posts["text"], strict=True))
     return ["k" + blake2b(text.encode(), digest_size=5).hexdigest() for text in identities]
 
 
 def match_labels(labels: pd.DataFrame, posts: pd.DataFrame) -> tuple[pd.Series, int]:
-    """The label of each of `posts` that has one (later rows win), and how many fit no post."""
-    known = posts[posts["id"].isin(labels["id"])]
-    known = pd.DataFrame({"id": known["id"], "key": post_keys(known), "index": known.index})
+    """The label of each of `posts` that has one (later rows win), and how many fit no post.
+
+    `posts` must hold every post of the study with one of the labels' ids, or a label could pass to
+    another post when the period changes.
+    """
+    known = pd.DataFrame({"id": posts["id"], "key": post_keys(posts), "index": posts.index})
     pairs = labels.reset_index(names="order").merge(known, on="id")
     shared = pairs.duplicated("order", keep=False)
     unclear = pairs[shared & pairs["post"].isna()]
@@ -75,7 +80,14 @@ def match_labels(labels: pd.DataFrame, posts: pd.DataFrame) -> tuple[pd.Series, 
             "as when two dumps both number their rows from 1. Label in to_label.csv, whose "
             "`post_key` tells them apart, or give the dumps distinct ids."
         )
-    pairs = pairs[~shared | (pairs["post"] == pairs["key"])].sort_values("order")
+    id_suffices = ~shared & (pairs["post"].isna() | (pairs["id"].str.len() >= PLATFORM_ID_LENGTH))
+    fits = id_suffices | (pairs["post"] == pairs["key"])
+    unplaced = ~fits.groupby(pairs["order"]).transform("any").astype(bool)
+    if unplaced.any():  # the study's zone may have moved a date without a clock
+        moved = posts.loc[pairs["index"][unplaced]]
+        for shift in _ZONE_SHIFTS:
+            fits[unplaced] |= pairs["post"][unplaced] == post_keys(moved, shift)
+    pairs = pairs[fits].sort_values("order")
     found = pairs.drop_duplicates("index", keep="last").set_index("index")["label"]
     return found, len(labels) - pairs["order"].nunique()
 

@@ -1,4 +1,4 @@
-"""The filters that learn from labels. Each gives a function from rows to class probabilities."""
+"""The filters that learn from labels. Each gives a function from texts to class probabilities."""
 
 import warnings
 from collections.abc import Callable
@@ -15,8 +15,8 @@ from sklearn.svm import LinearSVC
 
 from chatterscope.relevance.features import Features
 
-Predictor = Callable[[np.ndarray], np.ndarray]
-Encoder = Callable[[np.ndarray], sparse.csr_array]
+Predictor = Callable[[Features, np.ndarray], np.ndarray]
+Encoder = Callable[[Features, np.ndarray], sparse.csr_array]
 
 _CHUNK_ROWS = 50_000
 _NETWORK_WORDS = 3000
@@ -25,7 +25,7 @@ _SELF_TRAINING_ROUNDS = 2
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingSet:
     features: Features
     classes: int
     rows: np.ndarray  # the labelled texts
@@ -43,51 +43,51 @@ class Lesson:
         return weights * (totals[totals > 0].mean() / totals[self.labels])
 
 
-def naive_bayes(lesson: Lesson) -> Predictor:
-    return _fitted(MultinomialNB(alpha=0.5), lesson.features.words, lesson)
+def naive_bayes(training: TrainingSet) -> Predictor:
+    return _fitted(MultinomialNB(alpha=0.5), Features.words, training)
 
 
-def neural_network(lesson: Lesson) -> Predictor:
+def neural_network(training: TrainingSet) -> Predictor:
     model = MLPClassifier((8,), solver="lbfgs", alpha=1, max_iter=40, random_state=0)
-    return _fitted(model, lesson.features.words, lesson, most_columns=_NETWORK_WORDS)
+    return _fitted(model, Features.words, training, most_columns=_NETWORK_WORDS)
 
 
-def svm(lesson: Lesson) -> Predictor:
-    return _fitted(LinearSVC(C=0.5, random_state=0), lesson.features.weighted, lesson)
+def svm(training: TrainingSet) -> Predictor:
+    return _fitted(LinearSVC(C=0.5, random_state=0), Features.weighted, training)
 
 
-def adaptive(lesson: Lesson) -> Predictor:
+def adaptive(training: TrainingSet) -> Predictor:
     """A linear model on rich features that, while labels are few, also teaches itself.
 
     Naive Bayes carries over from other events best, but knows nothing of this event's words. Its
     surest guesses on this corpus become labels, and those words are learnt from them.
     """
 
-    def linear(data: Lesson) -> Predictor:
-        return _fitted(LinearSVC(C=0.15, tol=1e-2, random_state=0), lesson.features.rich, data)
+    def linear(data: TrainingSet) -> Predictor:
+        return _fitted(LinearSVC(C=0.15, tol=1e-2, random_state=0), Features.rich, data)
 
-    own = lesson.own
-    mine = replace(lesson, rows=lesson.rows[own], labels=lesson.labels[own], own=own[own])
-    if own.all() or not len(lesson.unlabelled) or own.sum() >= _ENOUGH_OWN_LABELS:
-        return linear(lesson)
-    predict = naive_bayes(lesson)
+    own = training.own
+    mine = replace(training, rows=training.rows[own], labels=training.labels[own], own=own[own])
+    if own.all() or not len(training.unlabelled) or own.sum() >= _ENOUGH_OWN_LABELS:
+        return linear(training)
+    predict = naive_bayes(training)
     for _ in range(_SELF_TRAINING_ROUNDS):
-        chances = predict(lesson.unlabelled)
+        chances = predict(training.features, training.unlabelled)
         guess, sureness = chances.argmax(1), chances.max(1)
         sure = np.zeros(len(guess), bool)
         for label in np.unique(guess):
             sure |= (guess == label) & (sureness >= np.quantile(sureness[guess == label], 0.3))
-        if len(np.unique(guess)) < len(np.unique(lesson.labels)) or len(guess) < 200:
-            return linear(lesson) if own.any() else predict
-        rows = np.concatenate([mine.rows, lesson.unlabelled[sure]])
+        if len(np.unique(guess)) < len(np.unique(training.labels)) or len(guess) < 200:
+            return linear(training) if own.any() else predict
+        rows = np.concatenate([mine.rows, training.unlabelled[sure]])
         labels = np.concatenate([mine.labels, guess[sure]])
         predict = linear(
-            replace(lesson, rows=rows, labels=labels, own=np.arange(len(rows)) < own.sum())
+            replace(training, rows=rows, labels=labels, own=np.arange(len(rows)) < own.sum())
         )
     return predict
 
 
-LEARNERS: dict[str, Callable[[Lesson], Predictor]] = {
+LEARNERS: dict[str, Callable[[TrainingSet], Predictor]] = {
     "naive_bayes": naive_bayes,
     "neural_network": neural_network,
     "svm": svm,
@@ -96,24 +96,24 @@ LEARNERS: dict[str, Callable[[Lesson], Predictor]] = {
 
 
 def _fitted(
-    model: Any, encode: Encoder, lesson: Lesson, most_columns: int | None = None
+    model: Any, encode: Encoder, training: TrainingSet, most_columns: int | None = None
 ) -> Predictor:
-    data, seen = encode(lesson.rows), np.unique(lesson.labels)
+    data, seen = encode(training.features, training.rows), np.unique(training.labels)
     uses = np.bincount(data.indices, minlength=data.shape[1])
     columns = np.flatnonzero(uses)
     columns = np.sort(columns[np.argsort(-uses[columns], kind="stable")[:most_columns]])
     if len(seen) < 2 or not len(columns):
-        shares = np.bincount(lesson.labels, minlength=lesson.classes) / len(lesson.labels)
-        return lambda rows: np.tile(shares, (len(rows), 1))
+        shares = np.bincount(training.labels, minlength=training.classes) / len(training.labels)
+        return lambda _, rows: np.tile(shares, (len(rows), 1))
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # stopping early is the regulariser
-        model.fit(data[:, columns], lesson.labels, sample_weight=lesson.weights())
+        model.fit(data[:, columns], training.labels, sample_weight=training.weights())
 
-    def predict(rows: np.ndarray) -> np.ndarray:
-        chances = np.zeros((len(rows), lesson.classes))
+    def predict(features: Features, rows: np.ndarray) -> np.ndarray:
+        chances = np.zeros((len(rows), training.classes))
         for first in range(0, len(rows), _CHUNK_ROWS):
             part = slice(first, first + _CHUNK_ROWS)
-            chances[part, seen] = _chances(model, encode(rows[part])[:, columns])
+            chances[part, seen] = _chances(model, encode(features, rows[part])[:, columns])
         return chances
 
     return predict

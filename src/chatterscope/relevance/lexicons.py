@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from scipy import sparse
 
 from chatterscope.errors import UserError
 from chatterscope.posts.coded import Coded
-from chatterscope.posts.text import fold, tokenise
+from chatterscope.posts.text import fold
+from chatterscope.posts.words import Words
 from chatterscope.tables.lists import read_text
 from chatterscope.tables.numbers import parse_numbers
 from chatterscope.tables.reader import read_table
@@ -40,7 +40,7 @@ def read_lexicon(path: str | Path) -> Lexicon:
     table = _read(Path(path))
     # An emoticon such as `:-D` is no word, though a letter of it would pass for one.
     table = table[table["term"].str.match(r"[^\s:;=()<>*|/\\\[\]{}^]+(?: \S+)*$")].dropna()
-    tokens = tokenise(pa.array(table["term"], pa.string())).to_pylist()
+    tokens = Words.of(table["term"].tolist()).token_lists().to_pylist()
     table["term"] = [tuple(map(fold, words)) for words in tokens]
     means = table[table["term"].map(len) > 0].groupby("term").mean()  # over a word's senses
     return Lexicon(list(means.index), means[POLARITIES].to_numpy(), means["score"].to_numpy())

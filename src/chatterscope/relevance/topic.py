@@ -1,6 +1,6 @@
 """Filter one topic: from its candidates and labels to predictions, metrics and posts to label."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
@@ -11,105 +11,138 @@ import pyarrow as pa
 import regex
 
 from chatterscope.errors import UserError
-from chatterscope.posts.coded import Coded, positions
-from chatterscope.posts.stopwords import is_stop_word
-from chatterscope.posts.text import fold, tokenise, unescape
+from chatterscope.posts.coded import Coded
+from chatterscope.posts.store import Posts
+from chatterscope.posts.text import unescape
+from chatterscope.posts.words import Words
 from chatterscope.relevance import lexicons, metrics
-from chatterscope.relevance.contest import (
+from chatterscope.relevance.candidates import Candidates, Tidier
+from chatterscope.relevance.comparison import (
     NO_LABEL,
     OWN,
-    Contest,
+    Comparison,
     Texts,
     choose,
-    hold_contest,
+    compare_filters,
     most_worth_labelling,
 )
 from chatterscope.relevance.features import Features
-from chatterscope.relevance.keywords import patterns, tidied
 from chatterscope.relevance.labels import match_labels, normal_label
+from chatterscope.settings import Settings, Topic
 
 MAX_CLASSES = 20
 _OTHER = "not relevant"
 
 
-@dataclass(frozen=True)
-class Filtered:
-    predictions: pd.DataFrame
-    tables: dict[str, pd.DataFrame]  # metrics, class_metrics, confusion
-    to_label: pd.DataFrame
-    summary: dict[str, Any]
+@dataclass(frozen=True, kw_only=True)
+class Filters:
+    """A topic's filters, learnt and judged on its labelled candidates and a sample of the rest."""
 
+    sample: pd.DataFrame  # `key, id, time, text, given`
+    texts: Texts
+    comparison: Comparison
+    classes: pd.Index
+    chosen: str
+    tidier: Tidier
+    word_lists: Mapping[str, lexicons.Lexicon]
+    missed: pd.Series  # the labels of posts that hold no keyword
+    labels: int
+    labels_without_a_post: int
 
-def filter_topic(
-    posts: pd.DataFrame,
-    tokens: pa.ChunkedArray,
-    labels: pd.DataFrame,
-    training: Sequence[pd.DataFrame],
-    word_lists: Mapping[str, lexicons.Lexicon],
-    settings: Mapping[str, Any],
-) -> Filtered:
-    """`posts` and `tokens` come from `find_candidates`."""
-    given, unmatched = match_labels(labels, posts)
-    if len(labels) and given.empty:
-        raise UserError(
-            f"None of the {len(labels):,} labels fits a post of this topic's period, as on "
-            f"{labels['source'].iloc[0]} (id {labels['id'].iloc[0]}). Are they for other dumps?"
+    @classmethod
+    def learn(
+        cls,
+        candidates: Candidates,
+        labels: pd.DataFrame,
+        training: Sequence[pd.DataFrame],
+        word_lists: Mapping[str, lexicons.Lexicon],
+        topic: Topic,
+        settings: Settings,
+    ) -> "Filters":
+        labelled = candidates.with_ids(labels["id"].tolist())
+        given, unmatched = match_labels(labels, labelled)
+        if len(labels) and given.empty and labels["post"].isna().any():
+            raise UserError(
+                f"None of the {len(labels):,} labels fits a post of this study, as on "
+                f"{labels['source'].iloc[0]} (id {labels['id'].iloc[0]}). Are they for other dumps?"
+            )
+        labelled = labelled.assign(given=given).dropna(subset="given").set_index("key")
+        in_period = labelled[labelled["in_period"]]
+        tidier = Tidier(topic.place_names, settings.stop_words)
+        sample, own = candidates.sample(in_period.index.to_numpy(np.uint64), tidier)
+        sample["given"] = sample["key"].map(in_period["given"])
+        missed = in_period["given"][~in_period.index.isin(sample["key"]) & ~in_period["news"]]
+        every = pd.concat([sample["given"], *(event["label"] for event in training)]).astype(object)
+        wanted = [normal_label(label) for label in topic.relevant]
+        classes, relevant = _classes(pd.concat([every, missed]).dropna(), wanted)
+
+        foreign = (unescape(pa.array(event["text"].tolist(), pa.string())) for event in training)
+        others = [tidier.terms(Words.of(some, segment=settings.segment)) for some in foreign]
+        coded, is_stop = tidier.folded_with_stop_words(Coded.joined([*own, *others]))
+        sizes = [len(sample), *map(len, training)]
+        event = np.repeat(np.arange(len(sizes)) + OWN, sizes)
+        texts = Texts(Features(coded, is_stop), event, classes.get_indexer(every), relevant)
+        fixed = _fixed_filters(word_lists, coded, classes, relevant)
+        comparison = compare_filters(texts, fixed, settings.seed)
+        return cls(
+            sample=sample,
+            texts=texts,
+            comparison=comparison,
+            classes=classes,
+            chosen=choose(comparison, texts, topic.filter),
+            tidier=tidier,
+            word_lists=word_lists,
+            missed=missed,
+            labels=len(in_period),
+            labels_without_a_post=unmatched + len(labelled) - len(in_period),
         )
-    posts = posts.assign(given=given)
-    candidates = posts[posts["candidate"]]
-    every = pd.concat([candidates["given"], *(event["label"] for event in training)]).astype(object)
-    missed = posts["given"][~posts["candidate"] & ~posts["news"]].dropna()
-    wanted = [normal_label(label) for label in settings["relevant"]]
-    classes, relevant = _classes(pd.concat([every, missed]).dropna(), wanted)
 
-    sizes = [len(candidates), *map(len, training)]
-    foreign = [
-        tokenise(unescape(pa.array(e["text"].tolist(), pa.string())), segment=settings["segment"])
-        for e in training
-    ]
-    coded, is_stop = _prepare(pa.chunked_array([*tokens.chunks, *foreign], tokens.type), settings)
-    event = np.repeat(np.arange(len(sizes)) + OWN, sizes)
-    texts = Texts(Features(coded, is_stop), event, classes.get_indexer(every), relevant)
-    fixed = {"keyword": np.zeros(len(coded), int)} | _lexicon_filters(
-        word_lists, coded, classes, relevant
-    )
-    contest = hold_contest(texts, fixed, settings["seed"])
-    chosen = choose(contest, texts, settings["filter"])
+    @property
+    def schema(self) -> pa.Schema:
+        """Of `predictions.parquet`."""
+        names = ["id", "label", *self.comparison.predictions, "given"]
+        facts = {"key": pa.uint64(), "time": pa.timestamp("ms", "UTC")}
+        return pa.schema(dict.fromkeys(names, pa.string()) | facts)
 
-    names = np.array([*classes, None], object)
-    guesses = {name: names[guess[: len(candidates)]] for name, guess in contest.predictions.items()}
-    columns = {
-        "id": candidates["id"],
-        "label": guesses[chosen],
-        **guesses,
-        "given": candidates["given"],
-    }
-    predictions = pd.DataFrame(columns, dtype="str").assign(row=candidates.index)
-    asked = most_worth_labelling(contest, texts, settings["to_label"], settings["seed"])
-    summary = {
-        "chosen": chosen,
-        "filters": list(guesses),
-        "judged_by": contest.scheme if len(contest.judged) else None,
-        "classes": classes.tolist(),
-        "relevant_labels": classes[relevant].tolist(),
-        "candidates": len(candidates),
-        "relevant": int(
-            predictions["given"].fillna(predictions["label"]).isin(classes[relevant]).sum()
-        ),
-        "news_removed": int(posts["news"].sum()),
-        "labels": len(given),
-        "labels_without_a_post": unmatched,
-    }
-    tables = _tables(contest, texts, classes, classes.get_indexer(missed), chosen)
-    return Filtered(predictions, tables, candidates.iloc[asked], summary)
+    def predictions(self, candidates: Candidates) -> Iterator[pa.Table]:
+        names, sampled = pa.array([*self.classes, None], pa.string()), pd.Index(self.sample["key"])
+        for posts in candidates:
+            row = sampled.get_indexer(posts["key"])
+            guesses = {name: guess[row] for name, guess in self.comparison.predictions.items()}
+            if (row < 0).any():
+                for name, guess in self._guesses(posts.keep(row < 0)).items():
+                    guesses[name][row < 0] = guess
+            guesses["given"] = np.where(row < 0, NO_LABEL, self.texts.label[row])
+            columns = {name: names.take(guess % len(names)) for name, guess in guesses.items()}
+            facts = {"id": posts.texts("id"), "key": posts["key"], "time": posts["time"] * 1000}
+            yield pa.table(columns | facts | {"label": columns[self.chosen]}, self.schema)
 
+    def to_label(self, count: int, seed: int) -> pd.DataFrame:
+        return self.sample.iloc[most_worth_labelling(self.comparison, self.texts, count, seed)]
 
-def _prepare(tokens: pa.ChunkedArray, settings: Mapping[str, Any]) -> tuple[Coded, np.ndarray]:
-    """Tidied posts, and which of their terms are stop words."""
-    plain = Coded.of(tokens)
-    stop = is_stop_word(plain.terms, plain.counts(), settings["stop_words"], keep_negations=True)
-    coded = tidied(plain, patterns(settings["place_names"], settings["segment"]))
-    return coded, positions(coded.terms, [*map(fold, plain.terms.filter(stop).to_pylist())]) >= 0
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """`metrics`, `class_metrics` and `confusion`."""
+        missed = self.classes.get_indexer(self.missed)
+        return _tables(self.comparison, self.texts, self.classes, missed, self.chosen)
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "chosen": self.chosen,
+            "filters": list(self.comparison.predictions),
+            "judged_by": self.comparison.scheme if len(self.comparison.judged) else None,
+            "classes": self.classes.tolist(),
+            "relevant_labels": self.classes[self.texts.relevant].tolist(),
+            "labels": self.labels,
+            "labels_without_a_post": self.labels_without_a_post,
+        }
+
+    def _guesses(self, posts: Posts) -> dict[str, np.ndarray]:
+        coded = self.tidier.folded(self.tidier.terms(posts.words()))
+        guesses = _fixed_filters(self.word_lists, coded, self.classes, self.texts.relevant)
+        if learnt := self.comparison.learnt:
+            features, rows = self.texts.features.for_posts(coded), np.arange(len(coded))
+            guesses |= {name: predict(features, rows).argmax(1) for name, predict in learnt.items()}
+        return guesses
 
 
 def _classes(labels: pd.Series, wanted: list[str]) -> tuple[pd.Index, np.ndarray]:
@@ -139,17 +172,17 @@ def _is_slip(label: str, meant: str) -> bool:
     return bool(regex.search(r"\pL{5}$", meant) and (one_edit or sorted(label) == sorted(meant)))
 
 
-def _lexicon_filters(
+def _fixed_filters(
     word_lists: Mapping[str, lexicons.Lexicon],
     posts: Coded,
     classes: pd.Index,
     relevant: np.ndarray,
 ) -> dict[str, np.ndarray]:
-    """Negative is relevant, positive is not, and neutral is a partial class if there is one."""
+    """By a lexicon, negative is relevant, positive is not, and neutral is any partial class."""
     partial = classes.str.contains("part")
     irrelevant = np.argmax(~relevant & ~partial) or np.argmax(~relevant)
     meaning = np.array([0, partial.argmax() or irrelevant, irrelevant, NO_LABEL])
-    return {
+    return {"keyword": np.zeros(len(posts), int)} | {
         f"{name}_{rule}": meaning[polarity]
         for name, lexicon in word_lists.items()
         for rule, polarity in lexicons.polarities(lexicon, posts).items()
@@ -157,15 +190,16 @@ def _lexicon_filters(
 
 
 def _tables(
-    contest: Contest, texts: Texts, classes: pd.Index, missed: np.ndarray, chosen: str
+    comparison: Comparison, texts: Texts, classes: pd.Index, missed: np.ndarray, chosen: str
 ) -> dict[str, pd.DataFrame]:
     """Labelled posts that the keywords `missed` count too: every filter leaves them out."""
-    if (texts.event[contest.judged] != OWN).any():
+    if (texts.event[comparison.judged] != OWN).any():
         missed = missed[:0]
-    truth = np.concatenate([texts.label[contest.judged], missed])
+    truth = np.concatenate([texts.label[comparison.judged], missed])
     left_out = np.full(len(missed), np.argmax(~texts.relevant))
     guesses = {
-        n: np.concatenate([g[contest.judged], left_out]) for n, g in contest.predictions.items()
+        n: np.concatenate([g[comparison.judged], left_out])
+        for n, g in comparison.predictions.items()
     }
     guesses["majority"] = np.full(len(truth), np.bincount(truth, minlength=1).argmax())
     overall, by_class, cells = [], [], []

@@ -1,11 +1,10 @@
 """Keep labels that were typed into `to_label.csv` in place, before a rerun replaces that file."""
 
+import json
+from collections.abc import Sequence
 from pathlib import Path
 
-_OURS = {
-    *("to_label.csv", "predictions.parquet", "summary.json", "exploration"),
-    *("metrics.csv", "class_metrics.csv", "confusion.csv"),
-}
+LABEL_FILES = "work/label_files.json"  # relative to the results
 _HEADER = b"\xef\xbb\xbfpost_key,id,text,label"
 
 
@@ -13,36 +12,46 @@ def sheet_path(results: Path, topic: str) -> Path:
     return results / "relevance" / topic / "to_label.csv"
 
 
+def labels_folder(results: Path, topic: str) -> Path:
+    return results / "labels" / topic
+
+
 def explorer_path(results: Path, topic: str) -> Path:
     """Where the explorer saves labels for a topic that has no CSV of its own."""
-    return results / "labels" / topic / "explorer.csv"
+    return labels_folder(results, topic) / "explorer.csv"
 
 
-def keep_users_files(results: Path, topic: str) -> None:
-    """Before a topic's folder goes, move out what the user saved beside the sheet."""
-    keep_typed_labels(results, topic)
-    for path in sheet_path(results, topic).parent.iterdir():
-        if path.name not in _OURS and not path.name.startswith("."):
-            target = results / "labels" / topic / path.name
-            target.parent.mkdir(parents=True, exist_ok=True)
-            while target.exists():
-                target = target.with_stem(f"{target.stem} again")
-            path.rename(target)
+def label_files(results: Path, topic: str, listed: Sequence[str | Path]) -> list[Path]:
+    """Those typed into the sheet, those that the config lists, and the explorer's. Later ones win."""
+    explored = explorer_path(results, topic)
+    return [*_copies(results, topic), *map(Path, listed), *[explored] * explored.exists()]
 
 
-def keep_typed_labels(results: Path, topic: str) -> list[Path]:
-    """Copy the sheet if it was edited, and return all the copies so far, oldest first.
+def last_label_files(results: Path) -> dict[str, list[Path]]:
+    """By topic, those that the last run's config listed, wherever it was started from."""
+    listed = json.loads((results / LABEL_FILES).read_bytes())
+    return {
+        topic: [(results.resolve() / p).resolve() for p in paths] for topic, paths in listed.items()
+    }
+
+
+def keep_typed_labels(results: Path, topic: str) -> None:
+    """Copy the sheet if it was edited.
 
     The copy is byte for byte, so it is safe even when a spreadsheet saved something unreadable.
     """
-    folder, sheet = results / "labels" / topic, sheet_path(results, topic)
-    copies = sorted(folder.glob("typed-[0-9]*.csv"))
+    folder, sheet = labels_folder(results, topic), sheet_path(results, topic)
+    copies = _copies(results, topic)
     content = sheet.read_bytes() if sheet.exists() else b""
     header, *rows = content.splitlines() or [_HEADER]
     untouched = header == _HEADER and all(row.endswith(b",") for row in rows)
     if untouched or (copies and copies[-1].read_bytes() == content):
-        return copies
+        return
     number = int(copies[-1].stem[6:10]) + 1 if copies else 1
     folder.mkdir(parents=True, exist_ok=True)
     (folder / ".partial").write_bytes(content)
-    return [*copies, (folder / ".partial").rename(folder / f"typed-{number:04}.csv")]
+    (folder / ".partial").rename(folder / f"typed-{number:04}.csv")
+
+
+def _copies(results: Path, topic: str) -> list[Path]:
+    return sorted(labels_folder(results, topic).glob("typed-[0-9]*.csv"))

@@ -7,6 +7,7 @@ from chatterscope.report import static
 from chatterscope.report.blocks import Chart, Map, Section
 from chatterscope.report.html import render
 from chatterscope.report.interactive import plotly_script
+from chatterscope.settings import Settings
 from chatterscope.tables.names import file_names
 
 
@@ -18,3 +19,14 @@ def write_report(page: Path, folder: Path, sections: Sequence[Section], syntheti
     plotly = plotly_script().read_text(encoding="utf-8")
     html = render("report.html", sections=sections, synthetic=synthetic, plotly=plotly)
     page.write_text(html, encoding="utf-8")
+
+
+def asked_figures(settings: Settings) -> list[str]:
+    """Patterns of the figures that the config asks for, and that the data may fail to give."""
+    phrases = file_names(settings.phrases).values()
+    names = [f"phrase-{area.name}-{phrase}" for area in settings.areas for phrase in phrases]
+    names += [f"territories-{community.name}" for community in settings.communities]
+    from_vectors = ["similarity.*", *["umap-*", "cluster-incidence.*"] * bool(settings.watch)]
+    return [f"{name}.*" for name in file_names(names).values()] + from_vectors * bool(
+        settings.inputs
+    )

@@ -97,7 +97,7 @@ def _draw_series(panel: Panel, series: Series, x: np.ndarray) -> None:
 
 def _numbers(values: Sequence[object], dates: bool = False) -> np.ndarray:
     if dates:
-        return np.asarray(matplotlib.dates.date2num(np.array(values, "datetime64[D]")))
+        return np.asarray(matplotlib.dates.date2num(np.array(values, "datetime64[h]")))
     return np.array(values, float)
 
 

@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from chatterscope.space.outline import Outline
+
+if TYPE_CHECKING:
+    from chatterscope.settings import Area
 
 EARTH_RADIUS_KM = 6371.0088
 _NAME_PROPERTIES = ("name", "postcode", "zip", "zipcode", "district", "id")
@@ -19,14 +22,14 @@ class Cells:
     polygons: list[bytes]  # as WKB; none for a grid
 
     @classmethod
-    def of_area(cls, area: Mapping[str, Any]) -> "Cells":
-        if not area.get("cells"):
-            return cls.grid(Outline.of_area(area), area["grid"])
+    def of_area(cls, area: "Area") -> "Cells":
+        if not area.cells:
+            return cls.grid(Outline.of_area(area), area.grid)
         import shapely
 
         from chatterscope.space.geojson import read_polygons
 
-        shapes, properties = read_polygons(area["cells"], required=True)
+        shapes, properties = read_polygons(area.cells, required=True)
         names = [_name(values, number) for number, values in enumerate(properties, 1)]
         return cls(shapely.bounds(shapes), names, list(shapely.to_wkb(shapes)))
 

@@ -116,3 +116,7 @@ def _is_lone_header(row: list[str], below: list[list[str]], tabular: bool) -> bo
 
 def _name(cell: str) -> str:
     return re.sub("[ _]", "", cell.lower()).removesuffix("s")
+
+
+def is_list_file_name(entry: str) -> bool:
+    return entry.lower().endswith((".txt", ".csv", ".tsv", ".xlsx"))

@@ -4,7 +4,6 @@ import bz2
 import codecs
 import io
 import lzma
-import sys
 import tarfile
 import zipfile
 import zlib
@@ -15,14 +14,10 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any, Literal
 
+from backports import zstd
 from isal import igzip_lib
 
 from chatterscope.errors import UserError
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 BLOCK_BYTES = 1 << 20
 HEAD_BYTES = 1 << 16

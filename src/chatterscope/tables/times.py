@@ -60,7 +60,7 @@ def parse_times(
         except pa.ArrowInvalid:
             continue
         seconds = stamps.cast(pa.int64()).fill_null(0).to_numpy() // 10**6
-        seconds = seconds if zone else _from_local(seconds, timezone)
+        seconds = seconds if zone else from_local(seconds, timezone)
         return np.where(flags(cells.is_valid()), seconds, UNREADABLE)
     distinct = pc.dictionary_encode(cells.fill_null(""))
     return _parse_spelled(distinct.dictionary, timezone, order)[distinct.indices.to_numpy()]
@@ -137,7 +137,7 @@ def _assemble(parts: pa.StructArray, timezone: str | None, order: DateOrder | No
         zones = pc.dictionary_encode(parts.field("zone"))
         offsets = [_offset(zone, timezone) for zone in zones.dictionary.to_pylist()]
         offset = np.array(offsets)[zones.indices.to_numpy()]
-    seconds = np.where(offset == _LOCAL, _from_local(clock, timezone), clock - offset)
+    seconds = np.where(offset == _LOCAL, from_local(clock, timezone), clock - offset)
     return np.where(valid & (offset != _UNKNOWN), seconds, UNREADABLE)
 
 
@@ -161,11 +161,11 @@ def _from_number(cells: pa.Array, timezone: str | None) -> np.ndarray:
         seconds[fits] = number[fits] // per_second
     fits = (number > 30_000) & (number < 80_000)
     clock = np.rint((number[fits] - _SPREADSHEET_DAY_OF_1970) * 86_400).astype(np.int64)
-    seconds[fits] = _from_local(clock, timezone)
+    seconds[fits] = from_local(clock, timezone)
     return seconds
 
 
-def _from_local(clock: np.ndarray, timezone: str | None) -> np.ndarray:
+def from_local(clock: np.ndarray, timezone: str | None) -> np.ndarray:
     if not timezone:
         return clock
     local = pa.array(clock, pa.timestamp("s"))

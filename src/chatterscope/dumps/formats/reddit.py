@@ -23,10 +23,7 @@ class Item(Record):
             raise ValueError("no body or title")
 
     def posts(self) -> list[Post]:
-        own_words = self.body if self.title is None else self.title
-        if own_words in (*_GONE, "[deleted by user]") or _TAKEN_DOWN.fullmatch(own_words or ""):
-            return []
-        parts = (self.title, self.selftext, self.body)
+        parts = () if self.is_gone() else (self.title, self.selftext, self.body)
         text = "\n".join(part for part in parts if part and part not in _GONE)
         return [
             Post(
@@ -40,7 +37,12 @@ class Item(Record):
         ]
 
     def deletions(self) -> list[Deletion]:
-        return [Deletion(self.full_id())]
+        return [Deletion(self.full_id())] * self.is_gone()
+
+    def is_gone(self) -> bool:
+        """It stays as a post without words, and withdraws any copy that still has them."""
+        words = (self.body if self.title is None else self.title) or ""
+        return words in (*_GONE, "[deleted by user]") or bool(_TAKEN_DOWN.fullmatch(words))
 
     def full_id(self) -> str:
         return ("t1_" if self.title is None else "t3_") + self.id

@@ -52,8 +52,7 @@ class Formats:
         """The fast way, straight from bytes. None leaves the record to `convert`."""
         for decoder in self.seen.values():
             try:
-                decoded = decoder.decode(record)
-                return decoded.posts() or self._notice(decoded)
+                return self._posts(decoder.decode(record))
             except (ValueError, RecursionError):
                 continue
         return None
@@ -62,17 +61,18 @@ class Formats:
         """A parsed record's posts, or None if no format claims it."""
         for candidate in FORMATS:
             try:
-                converted = msgspec.convert(record, candidate)
-                posts = converted.posts() or self._notice(converted)
+                posts = self._posts(msgspec.convert(record, candidate))
             except ValueError:
                 continue
             self.seen.setdefault(candidate, msgspec.json.Decoder(candidate))
             return posts
         return None
 
-    def _notice(self, record: Record) -> Sequence[Post]:
-        self.deletions += [found for found in record.deletions() if found.id or found.author]
-        return ()
+    def _posts(self, record: Record) -> Sequence[Post]:
+        posts = record.posts()
+        if not posts or not posts[0].text:
+            self.deletions += [found for found in record.deletions() if found.id or found.author]
+        return posts
 
     def fault(self, record: Any) -> str:
         """Why a record does not fit the format of those before it."""

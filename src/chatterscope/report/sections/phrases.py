@@ -12,7 +12,6 @@ from chatterscope.phrases.query import Answer
 from chatterscope.report.blocks import GREY, Heading, Layer, Map, Section, Table, graded
 from chatterscope.space.cells import Cells
 from chatterscope.space.geojson import read_features
-from chatterscope.space.outline import wrap
 from chatterscope.tables.export import read_frame
 
 _MOST_CELLS, _MOST_DESCRIBED = 2500, 900
@@ -36,7 +35,7 @@ def phrase_map(name: str, title: str, shapes: np.ndarray, rows: Sequence[dict[st
     silent = notes[~backed].tolist() if len(shapes) <= _MOST_DESCRIBED else []
     layers = [Layer("too few said it", shapes[~backed], GREY, silent)]
     layers += graded(shapes[backed], posterior[backed], notes[backed].tolist(), edges, "{:g}%")
-    return Map(name, title, box.tolist(), layers, "Chance of the cell")
+    return Map(name, title, box.tolist(), layers, "Estimated chance")
 
 
 def save_answer(answer: Answer, cells: Cells, paths: Sequence[Path]) -> None:
@@ -56,35 +55,27 @@ def describe(row: dict[str, Any]) -> str:
     if not row["phrase_accounts"]:
         return f"{row['cell']}: {row['posts']:,} posts, too few with the phrase"
     return (
-        f"{row['cell']}: chance {row['posterior']:.1%}; {row['lift']:.1f} times its usual share; "
-        f"{row['phrase_accounts']:,} accounts said it in {row['phrase_posts']:,} posts"
+        f"{row['cell']}: {row['phrase_accounts']:,} accounts said it in {row['phrase_posts']:,} "
+        f"posts; estimated chance {row['posterior']:.1%}; {row['lift']:.1f} times its usual share"
     )
 
 
 def section(results: Path, areas: Sequence[str]) -> Section:
     guide = (
-        "Given that a post holds the phrase, each map shows the chance that it came from each "
-        "cell. Busy cells start ahead, so check the lift: above 1, the phrase is commoner there "
-        "than posts are."
+        "Counts are of the phrase as it was typed. Colours are estimates: the chance that one more "
+        "post with the phrase would come from each cell. Busy cells start ahead, so a dark cell "
+        "need not be one where the phrase stands out."
     )
     section = Section("phrases", "Where phrases are said", guide)
     for area in areas:
         folder = results / "phrases" / area
         section.blocks.append(Heading(area))
-        summary = read_frame(folder / SUMMARY, ["phrase", "file", "message"])
-        for phrase, file, message in summary.to_numpy():
+        columns = ["file", "message", "finding"]
+        for file, message, finding in read_frame(folder / SUMMARY, columns)[columns].to_numpy():
             shapes, rows = read_features(folder / f"{file}.geojson")
-            if not rows:
-                section.blocks.append(message)
-                continue
-            section.blocks.append(phrase_map(f"phrase-{area}-{file}", message, shapes, rows))
-            top = next(index for index, row in enumerate(rows) if row["phrase_accounts"])
-            centre, row = shapes[top].centroid, rows[top]
-            section.findings.append(
-                f"“{phrase}” is likeliest around {centre.y:.3f}, {float(wrap(centre.x)):.3f} "
-                f"in {area} (chance {row['posterior']:.0%}, lift {row['lift']:.1f}, "
-                f"{row['phrase_accounts']:,} accounts)."
-            )
+            name = f"phrase-{area}-{file}"
+            section.blocks.append(phrase_map(name, message, shapes, rows) if rows else message)
+            section.findings.append(f"{area}: " * (len(areas) > 1) + (finding or message))
         scores = read_frame(folder / EVALUATION)
         if len(scores):
             scores["model"] = scores["model"].map(_MODELS)

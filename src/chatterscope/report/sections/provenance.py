@@ -9,6 +9,7 @@ import yaml
 
 from chatterscope.report.blocks import Code, Section, Table
 from chatterscope.tables.export import read_frame
+from chatterscope.tables.lists import is_list_file_name
 
 _PACKAGES = (
     "chatterscope snakemake numpy scipy pandas pyarrow scikit-learn umap-learn shapely igraph"
@@ -36,7 +37,9 @@ def section(results: Path, config: dict[str, Any]) -> Section:
         for number, path in enumerate(topic.get(key, []), 1)
     }
     checksums = [
-        [name, sha256(Path(path).read_bytes()).hexdigest()] for name, path in tables.items()
+        [name, sha256(Path(path).read_bytes()).hexdigest()]
+        for name, path in tables.items()
+        if Path(path).name != "to_label.csv"  # which each run writes anew
     ]
     if "inputs" in config:
         dumps = read_frame(results / "ingest" / "accounting.csv", ["sha256"])["sha256"]
@@ -69,6 +72,8 @@ def section(results: Path, config: dict[str, Any]) -> Section:
 
 def _shareable(value: Any, key: str = "") -> Any:
     is_list_file = key in ("watch", "stop_words", "place_names") and isinstance(value, str)
+    if key == "watch" and isinstance(value, list):
+        return ["(withheld)" if is_list_file_name(entry) else entry for entry in value]
     if key in _PRIVATE_KEYS or (is_list_file and value != "health"):
         return "(withheld)"
     if isinstance(value, dict):

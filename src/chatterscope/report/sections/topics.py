@@ -1,7 +1,7 @@
 """Relevance filters and hotspots, topic by topic."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -82,7 +82,7 @@ def save_hotspot_pictures(folder: Path, topic: str) -> None:
             save_side_by_side(maps, folder / f"{kind}.png")
 
 
-def relevance(results: Path, topics: Sequence[str]) -> Section:
+def relevance(results: Path, topics: Sequence[str], current: Collection[Path]) -> Section:
     guide = (
         "Keywords find candidates, and a filter learnt from labels weeds out the irrelevant ones. "
         "A filter is worth having only if it beats the keyword and majority baselines."
@@ -127,7 +127,7 @@ def relevance(results: Path, topics: Sequence[str]) -> Section:
             folder / "exploration" / f"{name}.png": title for name, title in _PICTURES.items()
         }
         section.blocks += [
-            Picture(title, path) for path, title in pictures.items() if path.exists()
+            Picture(title, path) for path, title in pictures.items() if path in current
         ]
     return section
 

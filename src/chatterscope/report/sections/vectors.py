@@ -17,7 +17,14 @@ def movers(results: Path) -> Section:
     shown = strongest[["bucket", "term", "z", "before", "after"]].head(15)
     table = Table.of("The strongest changes", shown)
     return Section(
-        "movers", "Changes of meaning", guide, [table if len(shown) else "None beyond chance."]
+        "movers",
+        "Changes of meaning",
+        guide,
+        [
+            table
+            if len(shown)
+            else "None stands out from chance. Only words used often in two buckets in a row can be judged."
+        ],
     )
 
 
@@ -41,10 +48,12 @@ def embeddings(results: Path) -> Section:
         "on MEN means that they have learnt something; near 0, distrust the neighbours in "
         "this report."
     )
+    if pooled := json.loads((results / "work/ppmi/summary.json").read_bytes())["note"]:
+        blocks.append(pooled)
     return Section("embeddings", "Word vectors", guide, blocks)
 
 
-def classifiers(results: Path) -> Section:
+def classifiers(results: Path, scored: int) -> Section:
     folder = results / "classifiers"
     guide = (
         "A network learns to tell the watch terms from other words, and is tested on words that it "
@@ -89,8 +98,8 @@ def classifiers(results: Path) -> Section:
         section.blocks.append(
             Chart(f"umap-{bucket}", f"The terms in the bucket of {bucket} (UMAP)", series)
         )
-    for path in sorted(folder.glob("scored/*.buckets.csv")):
-        table = read_frame(path)
-        title = f"Scored corpus {path.name.split('.')[0]}: terms flagged in each bucket"
+    for number in range(1, scored + 1):
+        table = read_frame(folder / "scored" / f"{number}.buckets.csv")
+        title = f"Scored corpus {number}: terms flagged in each bucket"
         section.blocks.append(Table.of(title, table, folded=True))
     return section

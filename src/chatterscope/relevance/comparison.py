@@ -7,7 +7,7 @@ import numpy as np
 
 from chatterscope.errors import UserError
 from chatterscope.relevance.features import Features
-from chatterscope.relevance.learners import LEARNERS, Lesson
+from chatterscope.relevance.learners import LEARNERS, Predictor, TrainingSet
 from chatterscope.relevance.metrics import confusion, relevance_mcc
 
 FOLDS = 5
@@ -27,14 +27,15 @@ class Texts:
 
 
 @dataclass(frozen=True)
-class Contest:
+class Comparison:
     predictions: dict[str, np.ndarray]  # for every text; out of sample for those in `judged`
     judged: np.ndarray
     scheme: str
     doubt: np.ndarray | None  # by candidate: 0 for a sure guess, 1 for a toss-up
+    learnt: dict[str, Predictor]  # from all the labels
 
 
-def hold_contest(texts: Texts, fixed: Mapping[str, np.ndarray], seed: int = 0) -> Contest:
+def compare_filters(texts: Texts, fixed: Mapping[str, np.ndarray], seed: int = 0) -> Comparison:
     """`fixed` holds the predictions of the filters that do not learn."""
     random = np.random.default_rng(seed)
     keys = texts.features.posts.text_keys()
@@ -43,20 +44,21 @@ def hold_contest(texts: Texts, fixed: Mapping[str, np.ndarray], seed: int = 0) -
     folds, scheme = _folds(texts, keys, random)
     judged = np.flatnonzero(folds >= 0)
     if len(np.unique(texts.label[labelled])) < 2:
-        return Contest(predictions, judged, scheme, None)
+        return Comparison(predictions, judged, scheme, None, {})
 
-    def lesson(training: np.ndarray, event: int) -> Lesson:
+    def training_set(training: np.ndarray, event: int) -> TrainingSet:
         rows = _distinct_texts(np.flatnonzero(training), keys)
         pool = _distinct_texts(
             np.flatnonzero((texts.event == event) & ~np.isin(keys, keys[rows])), keys
         )
         pool = np.sort(random.permutation(pool)[:_UNLABELLED_SAMPLE])
         own = texts.event[rows] == event
-        return Lesson(texts.features, len(texts.relevant), rows, texts.label[rows], own, pool)
+        return TrainingSet(texts.features, len(texts.relevant), rows, texts.label[rows], own, pool)
 
-    whole = lesson(labelled, OWN)
-    for name, learn in LEARNERS.items():
-        chances = learn(whole)(candidates)
+    whole = training_set(labelled, OWN)
+    learnt = {name: learn(whole) for name, learn in LEARNERS.items()}
+    for name, predict in learnt.items():
+        chances = predict(texts.features, candidates)
         predictions[name] = np.full(len(keys), NO_LABEL)
         predictions[name][candidates] = chances.argmax(1)
         if name == "adaptive":
@@ -67,27 +69,27 @@ def hold_contest(texts: Texts, fixed: Mapping[str, np.ndarray], seed: int = 0) -
         training = labelled & ~np.isin(keys, keys[held_out])
         if held_out.any() and training.any():
             rows = np.flatnonzero(held_out)
-            part = lesson(training, texts.event[rows[0]])
+            part = training_set(training, texts.event[rows[0]])
             for name, learn in LEARNERS.items():
-                predictions[name][rows] = learn(part)(rows).argmax(1)
-    return Contest(predictions, judged, scheme, doubt)
+                predictions[name][rows] = learn(part)(texts.features, rows).argmax(1)
+    return Comparison(predictions, judged, scheme, doubt, learnt)
 
 
-def choose(contest: Contest, texts: Texts, wanted: str | None = None) -> str:
+def choose(comparison: Comparison, texts: Texts, wanted: str | None = None) -> str:
     """The best MCC, but `adaptive` unless another beats it by more than the sampling error."""
     if wanted is not None:
-        if wanted not in contest.predictions:
-            raise UserError(f"filter: {wanted} is not among {', '.join(contest.predictions)}.")
+        if wanted not in comparison.predictions:
+            raise UserError(f"filter: {wanted} is not among {', '.join(comparison.predictions)}.")
         return wanted
-    usual = "adaptive" if "adaptive" in contest.predictions else "keyword"
-    truth = texts.label[contest.judged]
+    usual = "adaptive" if "adaptive" in comparison.predictions else "keyword"
+    truth = texts.label[comparison.judged]
     if not len(truth):
         return usual
     scores = {
         name: relevance_mcc(
-            confusion(truth, guess[contest.judged], len(texts.relevant)), texts.relevant
+            confusion(truth, guess[comparison.judged], len(texts.relevant)), texts.relevant
         )
-        for name, guess in contest.predictions.items()
+        for name, guess in comparison.predictions.items()
     }
     usual = usual if scores[usual] > 0 else "keyword"  # no better than chance
     best = max(scores, key=scores.__getitem__)
@@ -95,16 +97,18 @@ def choose(contest: Contest, texts: Texts, wanted: str | None = None) -> str:
     return best if scores[best] - scores[usual] > error else usual
 
 
-def most_worth_labelling(contest: Contest, texts: Texts, count: int, seed: int = 0) -> np.ndarray:
+def most_worth_labelling(
+    comparison: Comparison, texts: Texts, count: int, seed: int = 0
+) -> np.ndarray:
     """Distinct, unlabelled candidates: the most doubtful, and some at random for blind spots."""
     keys, own = texts.features.posts.text_keys(), texts.event == OWN
     done = own & (texts.label != NO_LABEL)
     rows = _distinct_texts(np.flatnonzero(own & ~np.isin(keys, keys[done])), keys)
     rows = np.random.default_rng([seed, done.sum()]).permutation(rows)
-    if contest.doubt is None:
+    if comparison.doubt is None:
         return rows[:count]
     at_random, rest = rows[: count // 4], rows[count // 4 :]
-    doubtful = rest[np.argsort(-contest.doubt[rest], kind="stable")]
+    doubtful = rest[np.argsort(-comparison.doubt[rest], kind="stable")]
     return np.concatenate([doubtful[: count - len(at_random)], at_random])
 
 

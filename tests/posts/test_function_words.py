@@ -3,9 +3,9 @@
 import numpy as np
 import pyarrow as pa
 import pytest
+from helpers import words
 
-from chatterscope.posts.stopwords import LISTS, is_function_word
-from chatterscope.posts.text import words
+from chatterscope.posts.function_words import LISTS, is_function_word
 
 # A text, some of its function words, and some of its content words.
 TEXTS = {

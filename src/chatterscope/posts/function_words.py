@@ -1,7 +1,6 @@
 """Function words, chosen for the languages that a corpus is written in."""
 
 import unicodedata
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
@@ -11,7 +10,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from chatterscope.home import RESOURCES
-from chatterscope.tables.rows import flags
 
 LISTS = RESOURCES / "function_words"
 _PLAIN, _NEGATION, _CONTENT = 1, 2, 3  # the paragraphs of a list
@@ -53,18 +51,6 @@ def is_function_word(
     marks = np.zeros(len(terms), bool)
     marks[listed] = (dropped * weights).max(1) > _DOMINANCE * (kept * weights).max(1)
     return marks
-
-
-def is_stop_word(
-    terms: pa.Array,
-    counts: np.ndarray,
-    chosen: Sequence[str] | None = None,
-    keep_negations: bool = False,
-) -> np.ndarray:
-    """Mark the user's `chosen` words or, without any, the function words."""
-    if chosen is not None:
-        return flags(pc.is_in(terms, pa.array(chosen, pa.string())))
-    return is_function_word(terms, counts, keep_negations)
 
 
 def _languages(telling: np.ndarray, uses: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
