@@ -17,9 +17,12 @@ class Projection:
 
     @classmethod
     def around(cls, lon: np.ndarray, lat: np.ndarray) -> "Projection":
-        """About the bulk of some points, which may straddle the 180th meridian."""
+        """About the bulk of some points, which may straddle the 180th meridian.
+
+        The box is in tenths of a degree, so that shapes drawn on this plane give no point away.
+        """
         lon = min(lon, lon % 360, key=lambda spelling: np.std(spelling).round(6))
-        (west, east), (south, north) = (np.percentile(axis, [2, 98]) for axis in (lon, lat))
+        (west, east), (south, north) = np.percentile([lon, lat], [2, 98], axis=1).T.round(1)
         return cls((west, south, east, north))
 
     def metres(self, lon: np.ndarray, lat: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
