@@ -1,24 +1,29 @@
+import json
 import tracemalloc
 
 import esda
 import numpy as np
 import pytest
 import shapely
+from hotspots.mapping import CENTRE, LATTICE, features, mapped, town
 from hypothesis import given
 from hypothesis import strategies as st
 from libpysal.weights import DistanceBand
 from scipy import stats
 
+from chatterscope.hotspots.exact import ExactMaps
 from chatterscope.hotspots.gi_star import gi_star, moran_z
-from chatterscope.hotspots.maps import Survey
-from chatterscope.hotspots.study import NO_BASELINE, Marks, study
-from chatterscope.posts.coded import tally
+from chatterscope.hotspots.lattice import Lattice
+from chatterscope.hotspots.rate import NEIGHBOURHOOD
+from chatterscope.hotspots.shared import SharedMaps
+from chatterscope.hotspots.visits import Visits
+from chatterscope.report.sections import hotspots
 from chatterscope.space import hexagons
 from chatterscope.space.cells import kilometres
 from chatterscope.space.outline import Outline
 from chatterscope.stats import benjamini_hochberg, log_binomial_tail
-
-CENTRE = np.array([10.05, 50.05])
+from chatterscope.tables import piles
+from chatterscope.tables.keys import tally
 
 
 @given(st.floats(-1e6, 1e6), st.floats(-1e6, 1e6))
@@ -57,57 +62,119 @@ def test_the_statistics_match_scipy():
     )
 
 
-def town(seed, size=30_000):
-    """A dense centre, and accounts of very unequal activity who post near home."""
-    random = np.random.default_rng(seed)
-    activity = random.lognormal(0, 1.2, 5000)
-    account = random.choice(5000, size, p=activity / activity.sum())
-    points = (
-        CENTRE + random.normal(0, 0.012, (5000, 2))[account] + random.normal(0, 0.003, (size, 2))
-    )
-    survey = Survey.of(Outline.of_box([9.95, 49.95, 10.15, 50.15]), 500, *points.T, account)
-    return survey, points, random
+def test_accounts_near_match_a_plain_loop():
+    posts, _ = town(0, 2000)
+    hexagon, account = LATTICE.locate(posts["lon"], posts["lat"]), posts["author"]
+    visits = Visits()
+    for part in (account % 2 == 0, account % 2 == 1):
+        visits.add(hexagon[part], account[part])
+    spots = hexagons.centres(hexagon, 1)
+    expected = [
+        len(set(account[np.hypot(*(spots - centre).T) < 1.01]))
+        for centre in hexagons.centres(visits.keys, 1)
+    ]
+    assert visits.accounts_near(visits.keys, NEIGHBOURHOOD).tolist() == expected
+
+
+def shared_maps(posts):
+    """The town's shared maps, and a function that picks some of its posts."""
+    hexagon, account = LATTICE.locate(posts["lon"], posts["lat"]), posts["author"]
+    maps = SharedMaps(LATTICE, Visits.of(hexagon, account), 3)
+    return maps, lambda topical: Visits.of(hexagon[topical], account[topical])
 
 
 def test_a_random_topic_is_hot_only_on_the_papers_map():
-    survey, points, random = town(0)
-    topics = random.random((40, len(points))) < 0.02
-    assert sum(len(survey.rate(topical)) > 0 for topical in topics) <= 2
-    assert len(survey.gi_star(topics[0], 2))
+    posts, random = town(0)
+    maps, pick = shared_maps(posts)
+    topics = [pick(topical) for topical in random.random((40, 30_000)) < 0.02]
+    assert sum(len(maps.rate(topical, main=True)) > 0 for topical in topics) <= 2
+    assert len(maps.gi_star(topics[0], 2))
+
+
+def clustered(posts, random, site=CENTRE, chance=0.1):
+    near = kilometres(np.column_stack([posts["lon"], posts["lat"]]), site) < 0.7
+    return random.random(len(near)) < np.where(near, chance, 0.02)
 
 
 def test_a_fivefold_cluster_is_found():
     found = 0
     for seed in range(10):
-        survey, points, random = town(seed)
+        posts, random = town(seed)
+        maps, pick = shared_maps(posts)
         site = CENTRE + random.normal(0, 0.006, 2)
-        chance = np.where(kilometres(points, site) < 0.7, 0.1, 0.02)
-        hot = survey.in_degrees(survey.rate(random.random(len(points)) < chance))
-        found += len(hot) and kilometres(np.array(hot[0].centroid.coords[0]), site) < 1
+        hot = maps.rate(pick(clustered(posts, random, site)), main=True)
+        found += len(hot) and kilometres(LATTICE.centres(hot.keys)[0], site) < 1
     assert found >= 9
 
 
 def test_one_account_makes_no_hotspot():
-    survey, points, random = town(0)
-    survey.account[:600], survey.hexagon[:600] = 5000, survey.hexagon[0]
-    assert survey.rate((random.random(len(points)) < 0.02) | (survey.account == 5000)).empty
-    assert survey.gi_star(survey.account == 5000, 1).empty
+    posts, random = town(0)
+    posts["author"][:600], posts["lon"][:600], posts["lat"][:600] = 5000, *CENTRE
+    shared, pick = shared_maps(posts)
+    busy = posts["author"] == 5000
+    for maps in (shared, ExactMaps(LATTICE, shared.baseline)):
+        assert not len(maps.rate(pick((random.random(len(busy)) < 0.02) | busy)))
+        assert not len(maps.gi_star(pick(busy), 1))
 
 
-def test_a_corpus_collected_by_the_keywords_is_told():
-    survey, points, _ = town(0, 2000)
-    every, none = np.ones(len(points), bool), np.zeros(len(points), bool)
-    found = study(survey, Marks(every, every, none, none, {"keyword": every}, "keyword"))
-    assert found.message == NO_BASELINE
-    assert {row[-1] for row in found.similarity} == {"too few labels"}
+def summary(folder):
+    return json.loads((folder / "hotspots/t/summary.json").read_bytes())
+
+
+def test_findings_say_what_was_tested_and_give_no_all_clear(tmp_path):
+    posts, random = town(0, 8000)
+    topics = {
+        "no baseline": np.ones(8000, bool),
+        "too few accounts": np.zeros(8000, bool),
+        "none found": random.random(8000) < 0.02,
+        "found": clustered(posts, random, chance=0.4),
+    }
+    for outcome, topical in topics.items():
+        folder = mapped(tmp_path / outcome, posts, {"keyword": topical})
+        assert summary(folder)["outcome"] == outcome
+        [finding] = hotspots.section(folder, ["t"]).findings
+        assert f"{len(set(posts['author'][topical])):,} of " in finding
+        assert "unchecked" in finding and "relevant" not in finding
+        assert ("does not rule one out" in finding) == (outcome == "none found")
+        assert ("too few labels" in finding) == (outcome == "found")
+
+
+def test_labels_and_windows_get_maps_whatever_the_shards_piles_and_pseudonyms(
+    tmp_path, monkeypatch
+):
+    posts, random = town(0)
+    truth = clustered(posts, random, chance=0.4)
+    filters = {"adaptive": truth, "keyword": truth | (random.random(len(truth)) < 0.02)}
+    windows = [
+        {"name": "early", "end": "2020-09-17"},
+        {"name": "late", "start": "2020-09-18"},
+        {"name": "never", "start": "2030-01-01"},
+    ]
+    options = {"truth": truth, "windows": windows}
+    whole = mapped(tmp_path / "whole", posts, filters, **options)
+    monkeypatch.setattr(piles, "PILE_ROWS", 1000)
+    renamed = posts | {"author": posts["author"] + 77}
+    parts = mapped(tmp_path / "parts", renamed, filters, shard_posts=7000, **options)
+    files = [path.relative_to(whole) for path in whole.glob("hotspots*/**/*.*")]
+    assert len(files) == 18 + 15
+    assert all((whole / file).read_bytes() == (parts / file).read_bytes() for file in files)
+    assert features(whole / "hotspots/t/windows/late.rate.geojson")
+
+    (whole / "hotspots/t/windows/mine.geojson").write_text("a user's own file")
+    hotspots.save_pictures(whole / "hotspots/t", "t")
+    assert len([*whole.glob("hotspots/t/*.png")]) == 4
+    assert "agrees with the labels" in hotspots.section(whole, ["t"]).findings[0]
 
 
 def test_a_country_needs_memory_for_its_occupied_cells_only():
     random = np.random.default_rng(0)
     lon, lat = random.uniform(-120, -75, 2000), random.uniform(30, 45, 2000)
     tracemalloc.start()
-    survey = Survey.of(Outline.of_box([-125, 25, -67, 49]), 500, lon, lat, np.arange(2000))
-    survey.rate(lon < -100), survey.gi_star(lon < -100, survey.band(lon < -100))
+    lattice = Lattice.of(Outline.of_box([-125, 25, -67, 49]), 500)
+    hexagon = lattice.locate(lon, lat)
+    everybody, topical = (Visits.of(hexagon[:n], np.arange(n)) for n in (2000, 900))
+    for maps in (ExactMaps(lattice, everybody), SharedMaps(lattice, everybody, 3)):
+        maps.rate(topical), maps.gi_star(topical, maps.band(topical))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert len(survey.region) > 50e6 > peak  # under a byte a cell
+    assert len(lattice.region) > 50e6 > peak  # under a byte a cell

@@ -1,21 +1,20 @@
 import json
 
-import pandas as pd
-
-from chatterscope.hotspots.files import write_study
-from chatterscope.hotspots.marks import survey_topic
-from chatterscope.hotspots.study import study
+from chatterscope.hotspots.files import write_exact, write_shared
+from chatterscope.hotspots.post_sets import Predictions
+from chatterscope.hotspots.topic_maps import map_topic
 from chatterscope.pipeline.job import Job, run
-from chatterscope.report.sections.topics import save_hotspot_pictures
+from chatterscope.report.sections.hotspots import save_pictures
 
 
 def main(job: Job) -> None:
-    settings, folder = job.settings | job.settings["topic"], job.folder("maps")
-    predictions = pd.read_parquet(job.input("predictions"))
+    [topic] = job.settings.topics
     summary = json.loads(job.input("summary").read_bytes())
-    survey, marks = survey_topic(job.inputs("posts"), predictions, summary, settings)
-    write_study(folder, survey, study(survey, marks, settings["band_m"]))
-    save_hotspot_pictures(folder, settings["name"])
+    predictions = Predictions.of(job.input("predictions"), summary)
+    maps = map_topic(job.store, job.settings, topic, predictions)
+    write_exact(job.folder("exact"), maps)
+    write_shared(job.folder("maps"), maps)
+    save_pictures(job.folder("maps"), topic.name)
 
 
 run(main)

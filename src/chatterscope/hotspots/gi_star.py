@@ -1,8 +1,11 @@
 """The paper's map: Getis-Ord Gi* on counts (Ord and Getis 1995). It shows where posts are many."""
 
 import numpy as np
+from scipy import special
 
+from chatterscope.hotspots.lattice import HexagonMap
 from chatterscope.space.hexagons import Region, stencil, stencil_sums
+from chatterscope.stats import benjamini_hochberg
 
 MAX_BAND = 8  # hexagon widths
 _SAMPLED_CELLS = 200_000
@@ -26,6 +29,18 @@ def gi_star(
     return at, np.divide(excess, scale, out=np.zeros(len(at)), where=scale > 0)
 
 
+def significant_counts(
+    keys: np.ndarray, counts: np.ndarray, region: Region, band: float
+) -> HexagonMap:
+    """Hot hexagons in the paper's bins of 90, 95 and 99%, after Benjamini-Hochberg."""
+    at, z = gi_star(keys, counts, region, band)
+    p = 2 * special.ndtr(-np.abs(z))
+    q = benjamini_hochberg(p, len(region))
+    confidence = np.select([q <= 0.01, q <= 0.05], [99, 95], 90)
+    every = HexagonMap(at, {"z": z, "p": p, "q": q, "confidence": confidence})
+    return every.keep((z > 0) & (q <= 0.1)).descending("z")
+
+
 def moran_z(keys: np.ndarray, counts: np.ndarray, region: Region, band: float) -> float:
     """The z-score of Moran's I under normality, with binary weights within `band` widths."""
     ranges, n = stencil(band), float(len(region))
@@ -43,6 +58,8 @@ def moran_z(keys: np.ndarray, counts: np.ndarray, region: Region, band: float) -
 
 def first_peak(keys: np.ndarray, counts: np.ndarray, region: Region) -> int:
     """The band, in widths, at which clustering first stops growing."""
+    if not len(keys):
+        return 1
     widest = int(np.clip(np.sqrt(len(region)) / 4, 1, MAX_BAND))
     previous = moran_z(keys, counts, region, 1)
     for band in range(2, widest + 1):
