@@ -6,14 +6,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from chatterscope.communities.people import People, pair_counts, shared_events
+from chatterscope.communities.people import People
+from chatterscope.communities.ties import SharedEvents, pair_counts
 from chatterscope.errors import UserError
 from chatterscope.posts.coded import positions
 from chatterscope.tables.export import unescaped
+from chatterscope.tables.keys import distinct_pairs
 from chatterscope.tables.numbers import parse_numbers, without_missing
 from chatterscope.tables.reader import Headers, read_table
 from chatterscope.tables.rows import flags
 
+MAX_EVENT_PAIRS = 50_000_000
 _PERSON = ["person", "person_id", "user", "user_id", "account", "name", "id"]
 _VISITS = {
     "person": _PERSON,
@@ -43,12 +46,17 @@ def read_people(visits_path: str, ties_path: str | None = None) -> People:
     person, *tied = (positions(column, names) for column in every)
 
     event = pc.dictionary_encode(without_missing(visits["event"].combine_chunks())).indices
-    ties = shared_events(person[flags(event.is_valid())], event.drop_null().to_numpy(), len(names))
+    attendance = person[flags(event.is_valid())], event.drop_null().to_numpy()
+    _refuse_too_many_pairs(*attendance, visits_path)
+    met = SharedEvents(len(names))
+    met.add(*attendance)
+    ties = met.ties()
     if tied:
         if len(tied[0]) and np.min(tied) > person.max():
             raise UserError(f"{ties_path} names nobody from {visits_path}: are the ids alike?")
         ties = ties.maximum(pair_counts(tied[0], tied[1], len(names)).sign())
-    return People.of(names.to_pylist(), person[located], lon[located], lat[located], ties)
+    points = person[located], lon[located], lat[located]
+    return People.of(names.to_pylist(), *points, ties, met.sampled)
 
 
 def read_truth(path: str, names: list[str]) -> np.ndarray:
@@ -60,6 +68,15 @@ def read_truth(path: str, names: list[str]) -> np.ndarray:
         raise UserError(f"{path} names none of the people. Their ids look like {names[0]}.")
     groups = pc.dictionary_encode(pc.utf8_lower(table["group"].combine_chunks())).indices
     return np.append(groups.to_numpy(), -1)[place]
+
+
+def _refuse_too_many_pairs(person: np.ndarray, event: np.ndarray, path: str) -> None:
+    sizes = np.bincount(distinct_pairs(event, person)[0], minlength=1)
+    if sizes @ (sizes - 1) // 2 > MAX_EVENT_PAIRS:
+        raise UserError(
+            f"The events in {path} tie over {MAX_EVENT_PAIRS:,} pairs of people, and one holds "
+            f"{sizes.max():,}. Leave the `event` of such crowds empty."
+        )
 
 
 def _read(path: str, required: Headers, optional: Headers | None = None) -> pa.Table:

@@ -7,21 +7,26 @@ from scipy import sparse
 from scipy.spatial import KDTree
 
 from chatterscope.communities.barriers import Barriers, open_country
-from chatterscope.communities.people import People
+from chatterscope.communities.people import MOST_POINTS, People
+from chatterscope.settings import Community
 
 CANDIDATES, NEIGHBOURS = 100, 30
 SCALE_NEIGHBOUR, LEAST_SCALE_M = 7, 50
-MOST_POINTS = 100  # of one person, for the distances between sets
 _FEWEST_TIES = 2  # a person, when ties are scaled
+_PEOPLE_AT_ONCE = 10_000
 _FAINTEST = 1e-6  # so that even a remote person is placed by geography
 
 
 @dataclass(frozen=True)
 class Geometry:
-    distance: str = "centroid"
-    symmetriser: str = "max"
-    norm: float = 2
-    barriers: Barriers | None = None
+    distance: str
+    symmetriser: str
+    norm: float
+    barriers: Barriers | None
+
+    @classmethod
+    def of(cls, community: Community, barriers: Barriers | None = None) -> "Geometry":
+        return cls(community.distance, community.symmetriser, community.norm, barriers)
 
 
 def geographic(people: People, geometry: Geometry, seed: int = 0) -> sparse.csr_array:
@@ -62,8 +67,8 @@ def _nearest(
     count = min(NEIGHBOURS if plain else CANDIDATES, len(located) - 1)
     # One query for each spot, as a tree cannot split a heap of equal points.
     spots, spot = np.unique(centroids.points, axis=0, return_inverse=True)
-    found = KDTree(centroids.points).query(spots, count + 1, p=geometry.norm)
-    distances, others = (part[spot] for part in found)
+    distances, others = KDTree(centroids.points).query(spots, count + 1, p=geometry.norm)
+    distances, others = distances[spot], others.astype(np.int32)[spot]
     own = np.arange(len(located))[:, None]
     if not plain:
         from chatterscope.communities.distances import set_distances
@@ -74,10 +79,12 @@ def _nearest(
         routes = (
             barriers.routes(sets.points, geometry.norm) if barriers else open_country(sets.points)
         )
-        pairs = located[np.stack(np.broadcast_arrays(own, others), -1).reshape(-1, 2)]
         options = geometry.distance if as_sets else "min", geometry.symmetriser, geometry.norm
-        distances = set_distances(sets.points, sets.offsets, pairs, routes, *options)
-        distances = distances.reshape(others.shape)
+        for first in range(0, len(located), _PEOPLE_AT_ONCE):
+            rows = slice(first, first + _PEOPLE_AT_ONCE)
+            pairs = located[np.stack(np.broadcast_arrays(own[rows], others[rows]), -1)]
+            found = set_distances(sets.points, sets.offsets, pairs.reshape(-1, 2), routes, *options)
+            distances[rows] = found.reshape(pairs.shape[:2])
     distances[others == own] = np.inf
     order = np.argsort(distances, axis=1, kind="stable")[:, : min(NEIGHBOURS, count)]
     return np.take_along_axis(others, order, 1), np.take_along_axis(distances, order, 1)

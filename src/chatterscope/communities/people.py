@@ -6,10 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from chatterscope.errors import UserError
-from chatterscope.posts.coded import distinct
 from chatterscope.space.projection import Projection
 
-MAX_EVENT_PAIRS = 50_000_000
+MOST_POINTS = 100  # of one person, for the distances between sets
 
 
 @dataclass(frozen=True)
@@ -21,6 +20,11 @@ class People:
     offsets: np.ndarray
     ties: sparse.csr_array  # symmetric: how often two people met or spoke
     projection: Projection
+    ties_sampled: bool = False  # whether events gave too many ties to keep them all
+
+    def __post_init__(self) -> None:
+        if len(self.names) < 2:
+            raise UserError("Communities need two people or more.")
 
     @classmethod
     def of(
@@ -30,13 +34,12 @@ class People:
         lon: np.ndarray,
         lat: np.ndarray,
         ties: sparse.csr_array,
+        ties_sampled: bool = False,
     ) -> "People":
-        if len(names) < 2:
-            raise UserError("Communities need two people or more.")
         projection = Projection.around(lon, lat)
         points = np.column_stack(projection.metres(lon, lat))[np.argsort(person, kind="stable")]
         offsets = np.cumsum([0, *np.bincount(person, minlength=len(names))])
-        return cls(names, points, offsets, ties, projection)
+        return cls(names, points, offsets, ties, projection, ties_sampled)
 
     def __len__(self) -> int:
         return len(self.names)
@@ -50,41 +53,16 @@ class People:
 
     def centroids(self) -> "People":
         """Everybody with points as one point."""
-        owners, sizes = self.owners(), self.sizes
-        sums = np.column_stack([np.bincount(owners, axis, len(self)) for axis in self.points.T])
-        points = sums[sizes > 0] / sizes[sizes > 0, None]
+        sizes = self.sizes
+        points = np.add.reduceat(self.points, self.offsets[:-1][sizes > 0]) / sizes[sizes > 0, None]
         return replace(self, points=points, offsets=np.cumsum([0, *(sizes > 0)]))
 
     def thinned(self, most: int, seed: int) -> "People":
         """A random `most` of each person's points."""
+        if self.sizes.max() <= most:
+            return self
         owners = self.owners()
         order = np.lexsort([np.random.default_rng(seed).random(len(owners)), owners])
         kept = np.sort(order[np.arange(len(order)) - self.offsets[owners] < most])
         offsets = np.cumsum([0, *self.sizes.clip(max=most)])
         return replace(self, points=self.points[kept], offsets=offsets)
-
-
-def pair_counts(first: np.ndarray, second: np.ndarray, size: int) -> sparse.csr_array:
-    """How often each two people are listed together, in either order."""
-    apart = first != second
-    counts = sparse.csr_array((np.ones(apart.sum()), (first[apart], second[apart])), (size, size))
-    return counts + counts.T
-
-
-def shared_events(
-    person: np.ndarray, event: np.ndarray, size: int, largest: float = np.inf
-) -> sparse.csr_array:
-    """How many events each two people share, leaving out those with more than `largest` people."""
-    present = distinct(event.astype(np.int64) << 32 | person)
-    crowds = np.bincount(present >> 32, minlength=1)
-    counted = (crowds > 1) & (crowds <= largest)
-    if np.square(crowds[counted], dtype=float).sum() > MAX_EVENT_PAIRS:
-        raise UserError(
-            f"The events tie over {MAX_EVENT_PAIRS:,} pairs of people, and one holds "
-            f"{crowds.max():,}. Leave the `event` of such crowds empty."
-        )
-    present = present[counted[present >> 32]]
-    places = present & (2**32 - 1), present >> 32
-    attendance = sparse.csr_array((np.ones(len(present)), places), (size, len(crowds)))
-    upper = sparse.triu(attendance @ attendance.T, 1, "csr")
-    return upper + upper.T

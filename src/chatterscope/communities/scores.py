@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from chatterscope.communities.people import pair_counts
+from chatterscope.communities.ties import pair_counts
 
 
 def purity(truth: np.ndarray, found: np.ndarray) -> float:

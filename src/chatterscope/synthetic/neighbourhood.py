@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from chatterscope.communities.people import People, pair_counts
+from chatterscope.communities.people import People
+from chatterscope.communities.ties import pair_counts
 from chatterscope.space.projection import Projection
 
 _SPACING_M = 600

@@ -1,6 +1,6 @@
 """Find one set of people's communities, and say how far they can be trusted."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations, product
 from typing import Any
@@ -11,6 +11,7 @@ from scipy import sparse
 from chatterscope.communities import partition, scores
 from chatterscope.communities.graph import Geometry, geographic, mixed, social
 from chatterscope.communities.people import People
+from chatterscope.settings import Community
 
 TABLE = ["distance", "symmetriser", "alpha", "purity", "adjusted_rand"]
 ALPHAS = (0, 0.25, 0.5, 0.75, 0.9, 1)
@@ -21,14 +22,14 @@ _SEEDS = 3
 
 @dataclass(frozen=True)
 class Method:
-    alpha: float = 0.85
-    social: str = "binary"
-    groups: int | None = None  # Leiden without, spectral with
-    finish: str = "k-means"
+    alpha: float
+    social: str
+    groups: int | None  # Leiden without, spectral with
+    finish: str
 
     @classmethod
-    def of(cls, settings: Mapping[str, Any]) -> "Method":
-        return cls(*(settings[name] for name in ("alpha", "social", "groups", "finish")))
+    def of(cls, community: Community) -> "Method":
+        return cls(community.alpha, community.social, community.groups, community.finish)
 
     def cut(self, ties: sparse.csr_array, places: sparse.csr_array, seed: int = 0) -> np.ndarray:
         graph = mixed(social(ties, self.social), places, self.alpha)
@@ -37,7 +38,7 @@ class Method:
         return partition.spectral(graph, self.groups, self.finish, seed)
 
 
-def study(
+def detect(
     people: People,
     geometry: Geometry,
     method: Method,
