@@ -38,12 +38,11 @@ print(f"{RESULTS_ARE}{RESULTS}", file=sys.stderr)
 def target(key, *files):
     """A target's files, or the reason why the config gives it none. Accounting is always built."""
 
-    def inputs(_):
-        if not files:
-            sys.exit(f"{ERROR}this target needs {key} in the config.")
-        return [LAST_SETTINGS, *files, *(post_files() if settings.inputs else [])]
+    def own(_):
+        return files or sys.exit(f"{ERROR}this target needs {key} in the config.")
 
-    return inputs
+    # Apart from the months, which wait for the catalog, so that `onstart` sees every result.
+    return [LAST_SETTINGS, own, *[INGEST, lambda _: exports()] * bool(settings.inputs)]
 
 
 wildcard_constraints:
@@ -55,11 +54,6 @@ wildcard_constraints:
     name="[^/]+",
 
 
-rule report:
-    input:
-        target("", f"{RESULTS}/{paths.REPORT}"),
-
-
 include: "workflow/rules/posts.smk"
 include: "workflow/rules/embeddings.smk"
 include: "workflow/rules/classifiers.smk"
@@ -69,6 +63,11 @@ include: "workflow/rules/relevance.smk"
 include: "workflow/rules/hotspots.smk"
 include: "workflow/rules/communities.smk"
 include: "workflow/rules/report.smk"
+
+
+rule report:
+    input:
+        *target("", f"{RESULTS}/{paths.REPORT}"),
 
 
 onstart:

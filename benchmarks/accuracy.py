@@ -8,29 +8,33 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 from gensim.models import KeyedVectors
+from msgspec.structs import asdict
 from scipy.stats import spearmanr
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.harness import WATCH, build, configure
-from chatterscope.alarms.levels import Bars
-from chatterscope.alarms.outlook import warn
-from chatterscope.alarms.trail import walk
-from chatterscope.alarms.watch import watch_terms
+from chatterscope.alarms.judging import Judge
+from chatterscope.alarms.timeline import read_timeline
 from chatterscope.classifiers.features import Steps
 from chatterscope.classifiers.network import Variant, cross_validate
+from chatterscope.communities.detection import Method
 from chatterscope.communities.from_tables import read_people
 from chatterscope.communities.graph import Geometry, geographic
-from chatterscope.communities.people import pair_counts
 from chatterscope.communities.scores import modularity
-from chatterscope.communities.study import Method
+from chatterscope.communities.ties import pair_counts
 from chatterscope.embeddings.vectors import Vectors
-from chatterscope.hotspots.maps import Survey
+from chatterscope.hotspots.exact import ExactMaps
+from chatterscope.hotspots.lattice import Lattice
+from chatterscope.hotspots.shared import SharedMaps
+from chatterscope.hotspots.visits import Visits
 from chatterscope.movers import shifts
 from chatterscope.posts.buckets import BucketSize
 from chatterscope.posts.coded import positions
-from chatterscope.posts.store import account_numbers, month_paths
+from chatterscope.posts.paths import SNAPSHOTS
+from chatterscope.posts.store import Store, joined
+from chatterscope.settings import Community, Warnings
 from chatterscope.space.cells import kilometres
-from chatterscope.space.located import points, read_area
+from chatterscope.space.located import Selection
 from chatterscope.space.outline import Outline
 from chatterscope.synthetic import truths
 from chatterscope.synthetic.files import write_csv
@@ -88,8 +92,10 @@ def _shuffled(results: Path, path: Path, seed: int) -> Path:
 
 def outbreaks(folder: Path, data: Path) -> None:
     def rows(results: Path, watch: Sequence[str]) -> pd.DataFrame:
-        found = warn(walk(results / "work"), watch_terms(watch), Bars(), BucketSize(1, "month"))
-        return pd.DataFrame(found.terms).assign(month=lambda table: table["bucket"].str[:7])
+        judge = Judge(watch, Warnings(), BucketSize(1, "month"))
+        found = judge.judge(read_timeline(results / SNAPSHOTS))
+        table = pd.DataFrame(asdict(row) for bucket in found for row in bucket.terms)
+        return table.assign(month=lambda table: table["bucket"].str[:7])
 
     def met(table: pd.DataFrame, term: str, onset: str, alarm: str) -> tuple[bool, bool]:
         own = table[table["term"] == term].set_index("month")
@@ -117,7 +123,7 @@ def outbreaks(folder: Path, data: Path) -> None:
             shuffled = _built(folder / f"{seed}{name}", source, "warnings", watch="health")
             for table in (rows(shuffled, SHORT_LIST), rows(shuffled, starter)):
                 false += table["month"][table["level"] == "alarm"].nunique()
-                buckets += table["month"].nunique() + 1 - Bars.min_history
+                buckets += table["month"].nunique() + 1 - Warnings().min_history
         print(f"{name}, shuffled: {false} of {buckets} buckets alarm")
     print(f"three random watch terms: {np.mean(by_three):.0%} of onsets in the top 10")
     for watch in (SHORT_LIST, "health"):
@@ -199,6 +205,31 @@ def vectors(folder: Path, data: Path) -> None:
     print(f"shuffled: |Spearman| with frequency at most {np.abs(rho).max():.3f}")
 
 
+def _hotspot_power(results: Path, outline: Outline) -> None:
+    posts = Selection(Store.open(results), outline=outline)
+    lon, lat, account = joined(posts, "lon", "lat", "account")
+    lattice, spots = Lattice.of(outline, 500), np.column_stack([lon, lat])
+    hexagon, random = lattice.locate(lon, lat), np.random.default_rng(0)
+    maps = SharedMaps(lattice, Visits.of(hexagon, account), 3)
+    everybody = ExactMaps(lattice, maps.baseline).population
+
+    def hot(chance: np.ndarray | float) -> np.ndarray:
+        topical = random.random(len(spots)) < chance
+        found = maps.rate(Visits.of(hexagon[topical], account[topical]), main=True)
+        return lattice.centres(found.keys)
+
+    def is_found(site: np.ndarray) -> bool:
+        chance = np.where(kilometres(spots, site) < 0.75, 0.1, 0.02)
+        return (kilometres(hot(chance), site) < 1).any()
+
+    false = sum(len(hot(0.02)) > 0 for _ in range(200))
+    print(f"a random 2% as the topic: {false} of 200 maps show a hotspot")
+    for fewest in (100, 300):
+        busy = everybody.keys[everybody.accounts >= fewest]
+        found = [*map(is_found, lattice.centres(random.choice(busy, 40 * bool(len(busy)))))]
+        print(f"fivefold among {fewest}+ accounts: found {sum(found)} of {len(found)} times")
+
+
 def places(folder: Path, data: Path) -> None:
     for name, (box, landmarks) in CITIES.items():
         area = {"name": "city", "bbox": box}
@@ -211,24 +242,7 @@ def places(folder: Path, data: Path) -> None:
             print(phrase, top.west <= lon <= top.east and top.south <= lat <= top.north)
         print(pd.read_csv(results / "phrases/city/_evaluation.csv").round(3).to_string())
 
-        posts = read_area(month_paths(results / "posts"), ["author", "lon", "lat"], area)
-        survey = Survey.of(
-            Outline.of_box(box), 500, *points(posts), account_numbers(posts["author"])
-        )
-        random, spots = np.random.default_rng(0), np.column_stack(points(posts))
-        false = sum(len(survey.rate(random.random(len(posts)) < 0.02)) > 0 for _ in range(200))
-        print(f"a random 2% as the topic: {false} of 200 maps show a hotspot")
-        for fewest in (100, 300):
-            found = []
-            busy = survey.crowd.keys[survey.crowd.accounts >= fewest]
-            for key in random.choice(busy, 40 * bool(len(busy))):
-                site = np.array(
-                    survey.in_degrees(pd.DataFrame({"key": [key]}))[0].centroid.coords[0]
-                )
-                chance = np.where(kilometres(spots, site) < 0.75, 0.1, 0.02)
-                hot = survey.in_degrees(survey.rate(random.random(len(posts)) < chance))
-                found.append(any(kilometres(np.array(h.centroid.coords[0]), site) < 1 for h in hot))
-            print(f"fivefold among {fewest}+ accounts: found {sum(found)} of {len(found)} times")
+        _hotspot_power(results, Outline.of_box(box))
     topics = [
         {"name": "tigers", "area": "city", "keywords": ["tigers", "comerica"]},
         {"name": "niagara", "area": "falls", "keywords": ["niagara", "falls"]},
@@ -283,8 +297,10 @@ def friends(_folder: Path, data: Path) -> None:
     people = read_people(*(str(data / f"gowalla_austin/{n}.csv.gz") for n in ("visits", "ties")))
     held = pd.read_csv(data / "gowalla_austin/ties_test.csv.gz")
     held = pair_counts(*(positions(held[end].tolist(), people.names) for end in held), len(people))
-    places = geographic(people, Geometry())
-    for method in (Method(), Method(groups=30), Method(alpha=0), Method(alpha=1)):
+    usual = Community(name="austin", visits="visits.csv")
+    places = geographic(people, Geometry.of(usual))
+    for change in ({}, {"groups": 30}, {"alpha": 0}, {"alpha": 1}):
+        method = Method.of(usual.model_copy(update=change))
         found = [modularity(held, method.cut(people.ties, places, seed)) for seed in range(10)]
         print(f"{method}: modularity {np.mean(found):.3f}, at least {min(found):.3f}")
 

@@ -5,7 +5,7 @@ import resource
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -59,7 +59,9 @@ def show(task: str, ours: float, peer: str, theirs: float, note: str = "") -> No
     )
 
 
-def project(folder: Path, posts: int, **changes: Any) -> Path:
+def project(
+    folder: Path, posts: int, change: Callable[[Any], Any] = lambda chunk: chunk, **changes: Any
+) -> Path:
     """Generated posts as one gzipped CSV, their labels, and the whole chain's config."""
     (folder / "dumps").mkdir(parents=True)
     labelled = []
@@ -67,7 +69,7 @@ def project(folder: Path, posts: int, **changes: Any) -> Path:
     def chunks() -> Iterable[Any]:
         for chunk in generate(posts):
             labelled.append(chunk.select(["id", "label"]).drop_null())
-            yield chunk
+            yield change(chunk)
 
     write_csv(folder / "dumps/posts.csv.gz", chunks())
     write_labels(folder / "labels.csv", labelled, max(sum(map(len, labelled)) // _LABELS, 2))
@@ -79,24 +81,25 @@ def configure(folder: Path, config: dict[str, Any]) -> None:
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
 
 
-def chatterscope(folder: Path, *arguments: Any) -> str:
+def chatterscope(folder: Path, *arguments: Any, command: Sequence[str] = CHATTERSCOPE) -> str:
     done = subprocess.run(
-        [*CHATTERSCOPE, *map(str, arguments)], cwd=folder, capture_output=True, text=True
+        [*command, *map(str, arguments)], cwd=folder, capture_output=True, text=True
     )
     if done.returncode:
         sys.exit(done.stderr[-3000:])
     return done.stdout
 
 
-def build(folder: Path, *targets: str) -> None:
-    chatterscope(folder, "run", "config.yaml", *targets, "--cores", CORES)
+def build(folder: Path, *targets: str, command: Sequence[str] = CHATTERSCOPE) -> None:
+    chatterscope(folder, "run", "config.yaml", *targets, "--cores", CORES, command=command)
 
 
 def job_costs(folder: Path) -> dict[str, tuple[int, float, int]]:
     """From the logs, each rule's jobs, their CPU seconds, and the largest one's MB."""
     costs: dict[str, tuple[int, float, int]] = {}
     logs = folder / "results/logs"
-    for path in sorted(logs.rglob("*.log"), key=lambda path: path.stat().st_mtime):
+    paths = set(logs.rglob("*.log")) - {logs / "snakemake.log"}
+    for path in sorted(paths, key=lambda path: path.stat().st_mtime):
         [(cpu, megabytes)] = re.findall(r"([\d.]+) CPU s.* (\d+) MB", path.read_text())
         rule = path.relative_to(logs).parts[0].removesuffix(".log")
         jobs, total, peak = costs.get(rule, (0, 0, 0))

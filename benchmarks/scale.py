@@ -27,6 +27,8 @@ from chatterscope.synthetic.files import write_csv
 from chatterscope.synthetic.generator import generate
 from chatterscope.synthetic.neighbourhood import neighbourhood
 
+_COMMUNITIES = [{"name": "friends", "area": "city"}]
+_SHARED_TARGETS = ["phrases", "classifiers", "warnings", "hotspots"]
 _QUESTIONS = {
     "phrase": "phrase?area=city&phrase=old+harbour",
     "term": "term?term=fever",
@@ -40,25 +42,78 @@ _QUESTIONS = {
 def chain(folder: Path, posts: int = 7_000_000) -> None:
     """With each rule's jobs, CPU seconds and MB, at a tenth of the size and at all of it."""
     build(small := project(folder / "small", posts // 10))
-    ours = timed(build, large := project(folder / "large", posts))
-    for rule, (jobs, cpu, peak) in job_costs(large).items():
-        _, small_cpu, small_peak = job_costs(small)[rule]
-        print(f"| {rule} | {jobs} | {small_cpu:.1f} | {cpu:.1f} | {small_peak:,} | {peak:,} |")
+    _beside_the_script(large := project(folder / "large", posts), posts, 1)
     size = sum(path.stat().st_size for path in (large / "results").rglob("*"))
-    print(f"{ours.seconds:.0f} s, and {size / 1e6:,.0f} MB of results", flush=True)
+    print(f"{size / 1e6:,.0f} MB of results")
+    for place in (small, large):
+        configure(place, CHAIN | {"communities": _COMMUNITIES})
+        seconds = timed(build, place, "communities").seconds
+    print(f"communities: {seconds:.0f} s")
+    _print_growth(small, large)
+
+
+def small_chain(folder: Path, posts: int = 10_000) -> None:
+    _beside_the_script(project(folder, posts), posts, 3)
+
+
+def _beside_the_script(folder: Path, posts: int, repeats: int) -> None:
+    """The targets that the script also has, and then everything. Each run starts from nothing."""
+
+    def run(*targets: str) -> float:
+        def once() -> float:
+            shutil.rmtree(folder / "results", ignore_errors=True)
+            return timed(build, folder, *targets).seconds
+
+        return min(once() for _ in range(repeats))
+
+    same, whole = run(*_SHARED_TARGETS), run()
     script = [sys.executable, conventional.__file__]
-    theirs = timed(lambda: subprocess.check_output(script, cwd=large, stderr=subprocess.DEVNULL))
-    task, stages = f"{posts:,} posts from CSV to report", theirs.value.decode().strip()
-    show(task, ours.seconds, "the conventional script", theirs.seconds, stages)
+    theirs = min(
+        (
+            timed(lambda: subprocess.check_output(script, cwd=folder, stderr=subprocess.DEVNULL))
+            for _ in range(repeats)
+        ),
+        key=lambda one: one.seconds,
+    )
+    peer, stages = "the conventional script, with its imports", theirs.value.decode().strip()
+    show(f"{posts:,} posts, the script's stages", same, peer, theirs.seconds, stages)
+    show(f"{posts:,} posts from CSV to report", whole, peer, theirs.seconds)
+
+
+def _print_growth(small: Path, large: Path) -> None:
+    before = job_costs(small)
+    for rule, (jobs, cpu, peak) in job_costs(large).items():
+        _, small_cpu, small_peak = before[rule]
+        print(
+            f"| {rule} | {jobs} | {small_cpu:.1f} | {cpu:.1f} | {small_peak:,} | {peak:,} |",
+            flush=True,
+        )
+
+
+def one_month(folder: Path, posts: int = 20_000_000) -> None:
+    """Every stage on posts of one area and one month, and on a quarter as many."""
+    for name, size in (("small", posts // 4), ("large", posts)):
+        project(folder / name, size, _in_january, bucket="1 month", communities=_COMMUNITIES)
+        print(f"{size:,} posts by month: {timed(build, folder / name).seconds:.0f} s", flush=True)
+    _print_growth(folder / "small", folder / "large")
+    # One bucket has no past, so that leaves warnings and classifiers idle.
+    configure(folder / "large", CHAIN | {"bucket": "2 weeks", "warnings": {"min_history": 1}})
+    seconds = timed(build, folder / "large", "warnings", "classifiers").seconds
+    peaks = {rule: cost[2] for rule, cost in job_costs(folder / "large").items()}
+    print(f"in buckets of 2 weeks: {seconds:.0f} s; MB: {peaks}")
+
+
+def _in_january(posts: pa.Table) -> pa.Table:
+    seconds = posts["time"].cast(pa.int64()).to_numpy() % (30 * 86_400) + 1_609_459_200
+    return posts.set_column(1, "time", pa.array(seconds, pa.timestamp("s", "UTC")))
 
 
 def interfaces(folder: Path, sizes: tuple[int, ...] = (10_000, 1_000_000)) -> None:
     """Seconds for each target in turn, so that each pays only for what it adds."""
-    communities = [{"name": "friends", "area": "city"}]
     targets = "posts warnings embeddings classifiers phrases relevance hotspots communities report"
     table = {}
     for posts in sizes:
-        place = project(folder / str(posts), posts, communities=communities)
+        place = project(folder / str(posts), posts, communities=_COMMUNITIES)
         seconds = {target: timed(build, place, target).seconds for target in targets.split()}
         seconds["nothing to do"] = best(build, place).seconds
         hot = "results/hotspots/fire/gi_star.geojson"
@@ -121,14 +176,7 @@ def limits(folder: Path) -> None:
         configure(folder / name, {"inputs": ["dumps"]})
         return folder / name / "dumps"
 
-    def in_january(posts: pa.Table) -> pa.Table:
-        seconds = posts["time"].cast(pa.int64()).to_numpy() % (30 * 86_400) + 1_609_459_200
-        return posts.set_column(1, "time", pa.array(seconds, pa.timestamp("s", "UTC")))
-
-    write_csv(dumps("large") / "posts.csv.gz", map(in_january, generate(10_000_000)))
-    report("One dump of 10M posts, all in one month", folder / "large", "posts")
-
-    small, posts = dumps("small"), in_january(next(generate(250_000)))
+    small, posts = dumps("small"), _in_january(next(generate(250_000)))
     for number in range(5000):
         write_csv(small / f"{number}.csv.gz", [posts.slice(50 * number, 50)])
     report("5,000 files of 50 posts", folder / "small", "posts")
@@ -153,4 +201,4 @@ def limits(folder: Path) -> None:
     report("100,000 people", place, "communities")
 
 
-SCALE = [chain, append, limits, interfaces]
+SCALE = [chain, small_chain, one_month, append, limits, interfaces]

@@ -2,7 +2,6 @@
 
 import gzip
 import json
-from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 from pathlib import Path
 
@@ -14,7 +13,6 @@ import pyarrow.parquet as pq
 import shapely
 from scipy.spatial.distance import cdist
 from sklearn.cluster import SpectralClustering
-from threadpoolctl import threadpool_limits
 
 from benchmarks import conventional
 from benchmarks.harness import (
@@ -28,26 +26,21 @@ from benchmarks.harness import (
     show,
     timed,
 )
+from chatterscope.communities.detection import Method
 from chatterscope.communities.graph import Geometry, geographic
 from chatterscope.communities.scores import purity
-from chatterscope.communities.study import Method
-from chatterscope.embeddings.align import Weights, align
-from chatterscope.embeddings.counts import Bucket
-from chatterscope.embeddings.ppmi import read_matrices, write_matrices
-from chatterscope.embeddings.vocabulary import Vocabulary
+from chatterscope.embeddings.bucket_index import read_indexes
 from chatterscope.hotspots.gi_star import gi_star
-from chatterscope.phrases.atlas import Atlas
-from chatterscope.phrases.corpus import AreaCorpus
-from chatterscope.phrases.model import Mixing
+from chatterscope.phrases.atlas import Atlas, area_folder
 from chatterscope.phrases.query import where
-from chatterscope.posts.coded import Coded, tally
-from chatterscope.posts.text import tokenise
+from chatterscope.posts.coded import Coded
+from chatterscope.settings import Community
 from chatterscope.space import hexagons
-from chatterscope.space.cells import Cells
 from chatterscope.synthetic import truths
 from chatterscope.synthetic.files import write_tweets
 from chatterscope.synthetic.generator import generate
 from chatterscope.synthetic.neighbourhood import neighbourhood
+from chatterscope.tables.keys import tally
 
 # Fields that nobody reads, which bring a line to a real tweet's 3 kB.
 _BALLAST = {f"profile_field_{n}": f"https://example.org/images/{n}/theme.png" for n in range(32)}
@@ -103,39 +96,22 @@ def csv(folder: Path, posts: int = 3_000_000) -> None:
 
 def embeddings(folder: Path, posts: int = 4_150_000) -> None:
     build(project(folder, posts), "posts")
-    workflow = timed(build, folder, "results/embeddings")
+    ours = timed(build, folder, "results/embeddings/vectors.arrow")
     peak = max(costs[2] for costs in job_costs(folder).values())
-    stored = {
-        path.stem: Bucket.load(path) for path in sorted(folder.glob("results/work/buckets/*"))
-    }
-    tokens = {name: bucket.content() for name, bucket in stored.items()}
-
-    def library() -> np.ndarray:
-        def count(name: str) -> Bucket:
-            return Bucket.count(tokens[name], stored[name].accounts, 5, stop_words=[])
-
-        with threadpool_limits(1), ThreadPoolExecutor(CORES) as workers:
-            buckets = dict(zip(tokens, workers.map(count, tokens), strict=True))
-            terms = Vocabulary.choose(buckets, 15_000, threads=CORES).terms
-            write_matrices(folder, list(buckets), lambda n: buckets[n].pairs_among(terms), CORES)
-            return align(*read_matrices(folder), 100, Weights(), threads=CORES)[0]
-
-    ours = timed(library)
-    theirs = timed(conventional.aligned_word2vec, [*map(_sentences, tokens.values())])
-    size = np.mean([len(bucket.tokens) for bucket in tokens.values()])
-    task, peer = f"{len(tokens)} buckets of {size / 1e6:.1f}M tokens", "gensim + Procrustes"
-    show(f"{task} to vectors", ours.seconds, peer, theirs.seconds)
-    show("The same from Parquet (workflow)", workflow.seconds, peer, theirs.seconds, f"{peak} MB")
+    buckets = read_indexes(folder.glob("results/work/buckets/*/index.json"))
+    tokens = [bucket.content() for bucket in buckets]
+    theirs = timed(conventional.aligned_word2vec, [*map(_sentences, tokens)])
+    size = np.mean([len(bucket.tokens) for bucket in tokens])
+    task = f"{len(tokens)} buckets of {size / 1e6:.1f}M tokens to vectors (workflow)"
+    show(task, ours.seconds, "gensim + Procrustes, from memory", theirs.seconds, f"{peak} MB")
 
 
-def phrases(_: Path, posts: int = 200_000) -> None:
-    table = next(generate(posts)).rename_columns({"user": "author"})
-    table = table.append_column("tokens", tokenise(table["text"].combine_chunks()))
-    corpus, _points = AreaCorpus.of(table, Cells.of_area({"bbox": truths.CITY, "grid": 10}))
+def phrases(folder: Path, posts: int = 200_000) -> None:
+    build(project(folder, posts), "phrases")
+    built = Atlas.load(area_folder(folder / "results", "city"))
+    corpus = built.corpus
     cells = [_sentences(corpus.posts.keep_posts(corpus.cell == c)) for c in np.unique(corpus.cell)]
-    atlas = best(
-        Atlas.fit, corpus, Mixing(), {"account_limit": 1, "min_accounts": 3, "segment": False}
-    )
+    atlas = best(Atlas.fit, built.selection, corpus.cells, built.mixing, built.fitting)
     models = timed(lambda: [*map(conventional.kneser_ney, cells)])
     show(f"Fit {len(cells)} cells to {posts:,} posts", atlas.seconds, "NLTK", models.seconds)
     asked = list(truths.LANDMARKS) + PHRASES[-2:]
@@ -172,9 +148,8 @@ def communities(_: Path, size: int = 2000, groups: int = 31, alpha: float = 0.6)
         graph = alpha * ties / ties.sum() + (1 - alpha) * places / places.sum()
         return SpectralClustering(groups, affinity="precomputed", random_state=0).fit_predict(graph)
 
-    ours = best(
-        lambda: Method(alpha, groups=groups).cut(people.ties, geographic(people, Geometry("mean")))
-    )
+    own = Community(name="c", area="a", alpha=alpha, groups=groups, distance="mean")
+    ours = best(lambda: Method.of(own).cut(people.ties, geographic(people, Geometry.of(own))))
     theirs = timed(loop_and_scikit_learn)
     note = f"purity {purity(truth, ours.value):.3f} against {purity(truth, theirs.value):.3f}"
     show(

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 import yaml
-from helpers import ROOT, build, configure
+from helpers import ROOT, chatterscope, configure
 from hypothesis import settings
 
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
@@ -15,7 +15,7 @@ def demo(tmp_path_factory):
     """The demo, built once in a folder with a space in its name. Tests must not change it."""
     folder = tmp_path_factory.mktemp("the demo")
     shutil.copy(ROOT / "config/demo.yaml", folder / "config.yaml")
-    build(folder)
+    (folder / "console.txt").write_text(chatterscope(folder, "run", "config.yaml"))
     return folder
 
 

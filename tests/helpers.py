@@ -1,6 +1,7 @@
 """Small corpora, and the workflow run as a user runs it."""
 
 import csv
+import html
 import re
 import subprocess
 import sys
@@ -21,6 +22,8 @@ from chatterscope.posts.words import Words
 
 ROOT = Path(__file__).parent.parent
 KEY = bytes(range(32))
+POST_HEADER = ["id", "created_at", "user", "text", "lat", "lon"]
+TOWN = {"name": "town", "bbox": [0, 0, 1, 1], "grid": 2}
 
 
 def coded(texts):
@@ -69,7 +72,7 @@ def rows(path):
 
 
 def write_table(path, header, body):
-    path.parent.mkdir(exist_ok=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([header, *body])
 
@@ -92,5 +95,40 @@ def configure(folder, **config):
 
 def build(folder, *arguments, **options):
     """Run the workflow, and return the rule of each job that ran, or would with `-n`."""
-    output = chatterscope(folder, "run", "config.yaml", *arguments, **options)
+    output = chatterscope(folder, "run", "config.yaml", *arguments, "--verbose", **options)
     return re.findall(r"^(?:local)?(?:rule|checkpoint) (\w+):", output, re.MULTILINE)
+
+
+def refusal(folder, *arguments):
+    """The last line of a run that must fail."""
+    return chatterscope(folder, "run", "config.yaml", *arguments, fails=True).splitlines()[-1]
+
+
+def contents(folder):
+    return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def results(folder):
+    """Every file that users read, by its name under `results/`."""
+    private = ("work/", "logs/", ".written/", "labels/", "edited/")
+    return {n: c for n, c in contents(folder / "results").items() if not n.startswith(private)}
+
+
+def report_text(folder):
+    page = (folder / "results/report/index.html").read_text(encoding="utf-8")
+    return html.unescape(page[: page.index("</main>")])
+
+
+def chatter(day, count, say="", accounts=None, first_id=0, seed=0):
+    """Rows for `POST_HEADER`: everyday posts of one day, all over a square degree."""
+    random = np.random.default_rng([seed, first_id, date.fromisoformat(day).toordinal()])
+    return [
+        [
+            first_id + number + 1,
+            f"{day} {number * 24 // count:02}:{random.integers(60):02}:00",
+            f"person{number % accounts if accounts else random.integers(200)}",
+            " ".join([*say.split(), *(f"w{n}" for n in random.zipf(1.3, 7) % 300)]),
+            *random.random(2).round(4),
+        ]
+        for number in range(count)
+    ]

@@ -1,25 +1,29 @@
 """Planted outbreaks alarm, once. Their look-alikes do not."""
 
-from dataclasses import replace
-from datetime import date
+from itertools import takewhile
 
 import numpy as np
-import pyarrow as pa
 import pytest
-from chatterscope.alarms.outlook import warn
-from chatterscope.alarms.watch import watch_terms
-from helpers import coded
+from helpers import coded, stored
 
-from chatterscope.alarms.levels import Bars
-from chatterscope.alarms.snapshots import Snapshot, repeats_a_passage
+from chatterscope.alarms.examples import add_quotations
+from chatterscope.alarms.findings import findings
+from chatterscope.alarms.judging import Judge
+from chatterscope.alarms.tables import WarningTables
+from chatterscope.alarms.timeline import plan_steps, take_snapshots
 from chatterscope.alarms.volume import ears
-from chatterscope.embeddings.counts import Bucket
+from chatterscope.embeddings import counts
+from chatterscope.embeddings.bucket_index import buckets_in
+from chatterscope.embeddings.copies import Copies
 from chatterscope.posts.buckets import BucketSize
-from chatterscope.posts.store import account_numbers
-from chatterscope.posts.text import quotable
+from chatterscope.posts.stop_words import StopWords
+from chatterscope.settings import Warnings
+from chatterscope.space.located import Selection
 from chatterscope.synthetic.generator import generate
+from chatterscope.tables import piles
 
 SIZE, MONTH = 4000, BucketSize(1, "month")
+FIRST = MONTH.named("2020-01-01")
 WATCH = ["fever", "cough", "virus", "rash", "sore throat", "unheard of"]
 CALM = next(generate(20 * SIZE)).slice(0, 12 * SIZE)  # from before the generator's own outbreak
 TEXTS, USERS = CALM["text"].to_pylist(), CALM["user"].to_pylist()
@@ -39,44 +43,57 @@ def saying(words, count, user=None, symptoms=("fever", "cough", "virus", "rash")
     return [(text(), user or USERS[RANDOM.integers(9000)]) for _ in range(count)]
 
 
-def followed(past, *months, last_day=31):
-    trail = list(past)
-    for posts in months:
-        texts, users = zip(*posts, strict=True)
-        bucket = Bucket.count(coded(texts), account_numbers(pa.array(users)), 5)
-        start = str(MONTH.start(date(2020, 1, 1), len(trail)))
-        bucket = replace(bucket, origin={"end": f"2020-12-{last_day:02}"})
-        trail.append((start, bucket, Snapshot.take(bucket, [step[2] for step in trail])))
-    return trail
-
-
 @pytest.fixture(scope="module")
-def past():
-    return followed([], *map(calm, range(8)))
+def warn(tmp_path_factory):
+    """Warnings for eight calm months and then the given ones. Equal months are counted once."""
+    folder = tmp_path_factory.mktemp("buckets")
+
+    def tables(*months, watch=WATCH, past=8, until=None, shard_posts=10**9, version=""):
+        months = [*map(calm, range(past)), *months]
+        starts = [MONTH.span(FIRST + number).start for number in range(len(months) + 1)]
+        posts = [
+            (start, *post) for start, month in zip(starts, months, strict=False) for post in month
+        ]
+        columns = dict(zip(("time", "text", "author"), zip(*posts, strict=True), strict=True))
+        store = stored(tmp_path_factory.mktemp("store"), columns, shard_posts)
+        buckets = []
+        for bucket, parts in buckets_in(Selection(store), MONTH, folder, version):
+            if not bucket.path.exists():
+                counts.count_bucket(bucket, parts, 5, StopWords())
+            buckets.append(bucket)
+        steps = plan_steps(buckets, folder, version)
+        done = len([*takewhile(lambda step: step.path.exists(), steps)])
+        take_snapshots(steps, done, lambda path: path, 12, 5, 0)
+        judge = Judge(watch, Warnings(), MONTH)
+        judgements = judge.judge(steps)
+        add_quotations([row for one in judgements for row in one.terms], store, MONTH, True)
+        return WarningTables.of(judgements, judge, until or starts[-1])
+
+    return tables
 
 
-def outlook(trail, watch=WATCH):
-    return warn(trail, watch_terms(watch), Bars(), MONTH)
+def names(tables):
+    return [alarm.names for alarm in tables.alarms]
 
 
-def alarms(trail, watch=WATCH):
-    return [(alarm["names"], alarm["opened"]) for alarm in outlook(trail, watch).alarms]
+def said(tables):
+    return " ".join(findings(tables, MONTH, 3).sentences)
 
 
-def test_calm_months_rank_ten_terms_and_raise_nothing(past):
-    found = outlook(past)
-    assert {row["level"] for row in found.terms} == {"none"}
+def test_calm_months_rank_ten_terms_and_raise_nothing(warn):
+    found = warn()
+    assert {row.level for row in found.terms if row.bucket >= "2020-07"} == {"none"}
     assert len(found.terms) == 7 * 10
     assert found.watch_posts["unheard of"] == 0 < found.watch_posts["fever"]
+    assert "No alarm in the 2 bucket(s) that could be judged" in said(found)
 
 
-def test_one_story_is_one_alarm_across_terms_and_buckets(past):
+def test_one_story_is_one_alarm_across_terms_and_buckets(warn):
     first = calm(8) + saying("zorpox quenby", 25) + saying("zorpox", 15)
     second = calm(9) + saying("zorpox lockdown", 60) + saying("zorpox", 60)
-    found = outlook(followed(past, first, second))
-    assert [(alarm["names"], alarm["peak_posts"]) for alarm in found.alarms] == [("zorpox", 120)]
-    rows = [(r["term"], r["level"], r["status"]) for r in found.terms if r["story"]]
-    assert rows == [
+    found = warn(first, second)
+    assert [(alarm.names, alarm.peak_posts) for alarm in found.alarms] == [("zorpox", 120)]
+    assert [(r.term, r.level, r.status) for r in found.terms if r.story] == [
         ("zorpox", "alarm", "new"),
         ("quenby", "watch", "facet"),
         ("zorpox", "alarm", "continuing"),
@@ -84,32 +101,82 @@ def test_one_story_is_one_alarm_across_terms_and_buckets(past):
     ]
 
 
-def test_a_second_disease_is_not_hidden_by_the_first(past):
-    months = (
-        calm(8) + saying("zorpox", 900),
-        calm(9) + saying("zorpox", 900) + saying("quixitis", 40),
+def test_a_second_disease_is_not_hidden_by_the_first(warn):
+    second = calm(9) + saying("zorpox", 900) + saying("quixitis", 40)
+    assert names(warn(calm(8) + saying("zorpox", 900), second)) == ["zorpox", "quixitis"]
+
+
+@pytest.mark.parametrize(
+    "listed", [["zorpox", "quixitis"], ["ZORPOX", "zorp*", "Quixítis", "quixitis"]]
+)
+def test_listing_a_disease_does_not_hide_it_or_alarm_by_itself(warn, listed):
+    month = calm(8) + saying("zorpox", 40) + saying("quixitis", 40, symptoms=())
+    assert names(warn(month, watch=[*WATCH, *listed])) == ["zorpox"]
+
+
+def test_a_watch_term_of_several_words_or_with_any_ending(warn):
+    month = calm(8) + saying("zorpox sore throat", 40, symptoms=())
+    found = warn(month, watch=[*WATCH, "sore thr*", "😷"])
+    assert (found.watch_posts["sore throat"], found.watch_posts["sore thr*"]) == (40, 40)
+    assert found.watch_posts["😷"] is None
+    assert (
+        "zorpox" in names(warn(month))[0] and "zorpox" in names(warn(month, watch=["sore thr*"]))[0]
     )
-    assert [name for name, _ in alarms(followed(past, *months))] == ["zorpox", "quixitis"]
+    assert not warn(month, watch=["throat sore"]).alarms
 
 
-def test_listing_a_disease_does_not_hide_it_or_alarm_by_itself(past):
-    trail = followed(past, calm(8) + saying("zorpox", 40) + saying("quixitis", 40, symptoms=()))
-    assert alarms(trail, [*WATCH, "zorpox", "quixitis"]) == [("zorpox", "2020-09-01")]
-
-
-def test_a_watch_term_of_several_words(past):
-    trail = followed(past, calm(8) + saying("zorpox sore throat", 40, symptoms=()))
-    assert outlook(trail).watch_posts["sore throat"] == 40
-    assert "zorpox" in alarms(trail)[0][0]
-    assert not alarms(trail, ["throat sore"])
-
-
-def test_cutting_the_corpus_changes_no_earlier_warning(past):
+def test_cutting_the_corpus_changes_no_earlier_warning(warn):
     first = calm(8) + saying("zorpox", 30)
-    short = outlook(followed(past, first))
-    long = outlook(followed(past, first, calm(9) + saying("zorpox", 300), calm(10)))
+    short, long = warn(first), warn(first, calm(9) + saying("zorpox", 300), calm(10))
     assert short.alarms and long.terms[: len(short.terms)] == short.terms
     assert long.volume[:9] == short.volume
+
+
+def test_a_gap_in_collection_ends_a_story(warn):
+    first, later = calm(8) + saying("zorpox", 30), calm(9) + saying("zorpox", 300)
+    assert names(warn(first, later)) == ["zorpox"]
+    assert names(warn(first, *[[]] * 5, later)) == ["zorpox", "zorpox"]
+
+
+def test_every_alarm_is_reported_but_no_word_of_two_accounts(warn):
+    pair = calm(8) + saying("zorpox", 15, user="one") + saying("zorpox", 15, user="two")
+    assert "Alarm: a word that fewer than 3 accounts used" in said(warn(pair))
+    grown = findings(warn(pair, calm(9) + saying("zorpox", 300)), MONTH, 3)
+    assert grown.sentences[0].startswith("Alarm: zorpox, from 2020-09-01 and still running")
+    assert [row.bucket for row in grown.quoted] == ["2020-10-01"]
+
+
+def test_too_little_evidence_is_no_all_clear(warn):
+    early = warn(calm(3) + saying("zorpox", 300), past=3)
+    assert [row.level for row in early.terms if row.term == "zorpox"] == ["too early to judge"]
+    assert "No alarm is possible yet" in said(early) and "such as zorpox" in said(early)
+    assert "1 bucket(s) hold too few posts to judge" in said(warn(calm(8)[:2]))
+    assert (
+        said(warn(watch=["unheard of"]))
+        == "No alarm is possible: no watch term occurs in the posts."
+    )
+
+
+def test_a_quotation_that_loses_its_term_gives_way_to_another(warn):
+    check_ins = [(f"fever cough w{n} I'm at Zorpox Hall", f"c{n}") for n in range(8)]
+    found = warn(calm(8) + check_ins + saying("zorpox call 917-555-0142", 30))
+    [row] = (row for row in found.terms if row.term == "zorpox")
+    assert len(row.examples) == 3
+    assert all(text.startswith("zorpox call […]") for text in row.examples)
+
+
+def test_a_bucket_too_large_to_hold_gives_the_same_counts_and_alarm(warn, monkeypatch):
+    month = (
+        calm(8) + saying("zorpox", 12) + [("zorpox gives you fever", user) for user in USERS[:90]]
+    )
+    whole = warn(month)
+    monkeypatch.setattr(piles, "PILE_ROWS", 2000)
+    monkeypatch.setattr(counts, "_HELD_POSTS", 100)
+    in_parts = warn(month, shard_posts=1500, version="parts")
+    assert names(whole) == ["zorpox"] and in_parts == whole
+    monkeypatch.setattr(counts, "PAIRED_TOKENS", 15_000)
+    sampled = warn(month, shard_posts=1500, version="sampled")
+    assert names(sampled) == ["zorpox"] and sampled.volume == whole.volume
 
 
 @pytest.mark.parametrize(
@@ -126,18 +193,19 @@ def test_cutting_the_corpus_changes_no_earlier_warning(past):
     ],
     ids=["viral word", "bot", "bot with a common word", "copies", "varied copies"],
 )
-def test_look_alikes_raise_no_alarm(past, extra):
-    assert not alarms(followed(past, calm(8) + extra))
+def test_look_alikes_raise_no_alarm(warn, extra):
+    assert not warn(calm(8) + extra).alarms
 
 
-def test_a_gap_or_an_unfinished_bucket_raises_no_alarm(past):
-    found = outlook(followed(past, calm(8, 0.01), calm(9), calm(10, 0.25), last_day=7))
-    assert not found.alarms and not any(row["signal"] for row in found.volume)
+def test_a_thin_or_an_unfinished_bucket_raises_no_alarm(warn):
+    found = warn(calm(8, 0.01), calm(9), calm(10, 0.25))
+    assert not found.alarms and not any(row.signal for row in found.volume)
 
 
-def test_an_outbreak_in_a_quarter_full_bucket_is_provisional(past):
-    [alarm] = outlook(followed(past, calm(8, 0.25) + saying("zorpox", 10), last_day=7)).alarms
-    assert (alarm["names"], alarm["provisional"]) == ("zorpox", True)
+def test_an_outbreak_in_a_quarter_full_bucket_is_provisional(warn):
+    until = MONTH.span(FIRST + 8).start + 7 * 86_400
+    [alarm] = warn(calm(8, 0.25) + saying("zorpox", 10), until=until).alarms
+    assert (alarm.names, alarm.provisional) == ("zorpox", True)
 
 
 def test_ears_is_c2():
@@ -147,18 +215,9 @@ def test_ears_is_c2():
     assert ears(hits[:9], [10**5] * 9) is None
 
 
-def test_repeated_passages():
-    texts = ["a b c d", "x a b c", "a b", "c d a", "b c d"]
-    assert repeats_a_passage(coded(texts), 3).tolist() == [False, True, False, False, True]
-
-
-def test_examples_lead_to_no_post_or_spot():
-    texts = ["ill\nagain http://t.co/x", "flu shot (@ 12 Elm St)", "help 40.7128, -74.0060"]
-    assert quotable(pa.array(texts)) == ["ill again", "flu shot", "help"]
-    texts = [
-        "I’m at Home (Queens)",
-        "now the mayor of Elm Flats",
-        "a (at Elm)",
-        "40°44'54N 73°59'08W",
-    ]
-    assert quotable(pa.array(texts)) == ["", "now", "a", ""]
+def test_repeated_passages_and_texts():
+    posts = coded(["a b c d", "x a b c", "a b", "c d a", "b c d", "a b", "b a", ""])
+    copies = Copies(len(posts), len(posts.tokens), passage_words=3)
+    for part in (slice(0, 3), slice(3, 8)):
+        copies.add(posts.keep_posts(part))
+    assert copies.kinds().tolist() == [0, 1, 0, 0, 1, 2, 0, 2]

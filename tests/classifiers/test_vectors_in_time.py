@@ -12,11 +12,12 @@ from chatterscope.classifiers import scores
 from chatterscope.classifiers.features import Steps
 from chatterscope.classifiers.network import Variant, cross_validate
 from chatterscope.classifiers.transfer import rotate_onto
-from chatterscope.embeddings.align import Weights, align
-from chatterscope.embeddings.counts import Bucket, count_pairs
+from chatterscope.embeddings.align import align
+from chatterscope.embeddings.pairs import count_pairs
 from chatterscope.embeddings.ppmi import ppmi
 from chatterscope.embeddings.vectors import Vectors, unit
 from chatterscope.movers import movers, shifts
+from chatterscope.settings import Embeddings
 from chatterscope.synthetic.generator import generate
 
 SIZE, BUCKETS, POSTS = 1500, 6, 15_000
@@ -36,7 +37,9 @@ def embedded(swap=()):
         part = trade[part] if bucket >= 3 else part
         halves.append(count_pairs(part, offsets - offsets[0], SIZE, 5))
         uses.append(np.bincount(part)[:SIZE])
-    values, _ = align([*map(ppmi, halves)], ppmi(sum(halves[1:], halves[0])), 40, Weights())
+    values, _ = align(
+        [*map(ppmi, halves)], ppmi(sum(halves[1:], halves[0])), Embeddings(dimensions=40)
+    )
     terms = posts.terms.take(order[:SIZE]).to_pylist()
     return Vectors(terms, [*map(str, range(BUCKETS))], values, np.array(uses), np.array(uses) > 0)
 
@@ -59,11 +62,6 @@ def test_swapped_words_are_the_movers(still):
 
 
 def test_movers_show_no_word_of_one_account(still):
-    bucket = Bucket.count(
-        coded(["a x", "a x b", "a x c", "a x d", "a x e"]), np.array([0, 0, 0, 1, 2]), 5
-    )
-    assert not bucket.is_shared(3).any()
-    assert replace(bucket, accounts=np.arange(5)).is_shared(3).tolist() == [1, 0, 0, 0, 0, 1]
     shared = still.shared & (np.arange(SIZE) % 2 == 0)
     shown = {
         w

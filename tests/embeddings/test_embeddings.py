@@ -2,18 +2,19 @@ from collections import Counter
 from itertools import pairwise
 
 import numpy as np
-import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from chatterscope.embeddings.align import Alignment, Weights, align, decompose
-from chatterscope.embeddings.counts import count_pairs
+from chatterscope.embeddings.align import Alignment, align, decompose
+from chatterscope.embeddings.pairs import count_pairs
 from chatterscope.embeddings.ppmi import ppmi
 from chatterscope.embeddings.vocabulary import choose_terms
+from chatterscope.settings import Embeddings
 
 POSTS = st.lists(st.lists(st.integers(0, 7), max_size=12), min_size=1, max_size=15)
+WEIGHTS = {"ridge": 1, "symmetry": 3, "smoothing": 2}
 
 
 def half_counts(posts, size, window):
@@ -62,30 +63,35 @@ def objective(solver):
 
 
 def test_the_objective_falls_at_each_step(matrices):
-    solver = Alignment(matrices, decompose(matrices[0], 6, 0), Weights(1, 3, 2))
+    solver = Alignment(matrices, decompose(matrices[0], 6, 0), Embeddings(**WEIGHTS))
     values = [objective(solver)]
     for bucket in [*range(4)] * 3:
         for own, other in ((solver.words, solver.contexts), (solver.contexts, solver.words)):
-            solver.update(bucket, own, other)
+            solver.update(bucket, matrices[bucket], own, other)
             values.append(objective(solver))
     assert all(after < before for before, after in pairwise(values))
     assert solver.sweep() == pytest.approx(objective(solver), rel=1e-4)
 
 
 def test_equal_buckets_show_no_shift_at_either_end(matrices):
-    vectors, _ = align(matrices[:1] * 5, matrices[0], 6, Weights(1, 3, 2), sweeps=200)
+    vectors, _ = align(
+        matrices[:1] * 5, matrices[0], Embeddings(dimensions=6, sweeps=200, **WEIGHTS)
+    )
     assert np.abs(np.diff(vectors, axis=0)).max() < 0.01
 
 
 def test_threads_do_not_change_the_result():
-    half = sparse.triu(sparse.random_array((2500, 2500), density=0.01, rng=0) * 9, format="csr")
+    half = sparse.triu(sparse.random_array((2500, 2500), density=0.06, rng=0) * 9, format="csr")
     matrix = ppmi(sparse.csr_array(half.ceil().astype(np.int32)))
-    one, two = (align([matrix] * 2, matrix, 8, Weights(), 2, threads=n)[0] for n in (1, 2))
+    one, two = (
+        align([matrix] * 2, matrix, Embeddings(dimensions=8, sweeps=2), threads=n)[0]
+        for n in (1, 2)
+    )
     assert (one == two).all()
 
 
 def test_rare_watch_terms_come_with_rare_decoys():
-    terms, uses = [f"t{number}" for number in range(2000)], 20_000 // np.arange(1, 2001)
-    chosen = choose_terms(pa.array(terms), uses, 300, ["t1500", "t1600"], 5, 0)
+    uses = 20_000 // np.arange(1, 2001)
+    chosen = choose_terms(uses, np.isin(np.arange(2000), [1500, 1600]), 300, 5, 0)
     assert chosen[[0, 1500, 1600]].all()
     assert Counter(np.flatnonzero(chosen) > 1000) == {False: 278, True: 22}

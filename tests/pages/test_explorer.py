@@ -44,6 +44,7 @@ def test_a_phrase_its_posts_a_dragged_box_and_dates(page, address):
     texts = posts_behind(page, answer.locator("tr", has_text="r6c5"))
     assert len(texts) == 10 and all("lantern square" in text for text in texts)
 
+    answer.locator("figure").scroll_into_view_if_needed()
     frame = answer.locator(".nsewdrag").bounding_box()
     for share, act in ((0.4, page.mouse.down), (0.6, page.mouse.up)):
         page.mouse.move(

@@ -51,4 +51,4 @@ def test_a_map_shows_values_zooms_and_asks_for_streets_only_when_told(page, demo
 def test_snakemakes_own_report(own_demo):
     folder = own_demo[0]
     chatterscope(folder, "run", "config.yaml", "--report", "run.html")
-    assert "posts-per-day.png" in (folder / "run.html").read_text()
+    assert "index.html" in (folder / "run.html").read_text()

@@ -64,7 +64,7 @@ def test_in_the_explorer(page, project, serving):
         expect(page.locator("#term .answer")).to_contain_text("<script>")
         page.fill("[name=phrase]", "zorpox")
         page.get_by_role("button", name="Map it").click()
-        page.get_by_role("button", name="posts").click()
+        page.locator("#phrase").get_by_role("button", name="posts").click()
         expect(page.locator("dialog")).to_contain_text(NASTY)
         page.keyboard.press("Escape")
         page.get_by_role("button", name="Start").click()

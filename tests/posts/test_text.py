@@ -1,16 +1,19 @@
 import time
 import unicodedata
-from datetime import date
 
 import pyarrow as pa
 import pytest
-from chatterscope.posts.stopwords import is_stop_word
-from helpers import coded
+from helpers import words
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chatterscope.posts.buckets import BucketSize, days_by_bucket
-from chatterscope.posts.text import fold, tokenise, unescape, words
+from chatterscope.posts.stop_words import content_terms
+from chatterscope.posts.text import fold, unescape
+from chatterscope.posts.words import Words
+
+
+def tokenise(*arguments):
+    return Words.of(*arguments).token_lists()
 
 
 @pytest.mark.parametrize("form", ["NFC", "NFD"])
@@ -46,8 +49,7 @@ def test_a_link_before_much_punctuation_does_not_hang():
 
 
 def test_segmenting():
-    pytest.importorskip("icu4py", reason="the `segment` extra is not installed")
-    assert len(words("我今天发烧了", segment=True)) > 2
+    assert len(words("我今天发烧了")) > 2
 
 
 @given(st.lists(st.text(max_size=30), max_size=6))
@@ -59,18 +61,20 @@ def test_folding():
     assert {fold(word) for word in ("saldırı", "SALDIRI", "Saldiri")} == {"saldiri"}
 
 
+def kept(texts, stop_words=None, **options):
+    posts = content_terms(Words.of(texts), stop_words, **options)
+    return posts.terms.take(posts.tokens).to_pylist()
+
+
 def test_only_the_texts_own_function_words_are_stop_words():
-    posts = coded(["the war is not over and we die in a fire with the son of it"] * 3)
-    stop = posts.terms.filter(is_stop_word(posts.terms, posts.counts(), keep_negations=True))
-    assert {"the", "and"} <= set(stop.to_pylist())
-    assert not {"war", "die", "son", "fire", "not"} & set(stop.to_pylist())
+    left = kept(
+        ["the war is not over and we die in a fire with the son of it"] * 3, keep_negations=True
+    )
+    assert {"war", "die", "son", "fire", "not"} <= set(left)
+    assert not {"the", "and"} & set(left)
 
 
-def test_buckets_count_from_1970():
-    assert BucketSize.parse("2 months").start(date(2020, 2, 29)) == date(2020, 1, 1)
-    assert BucketSize.parse("1 week").start(date(2012, 10, 31)) == date(2012, 10, 29)
-
-
-def test_one_absurd_date_opens_no_buckets():
-    days = {"1999-01-01": 1, "2020-01-05": 900, "2020-02-05": 900}
-    assert list(days_by_bucket(days, BucketSize(1, "month"))) == ["2020-01-01", "2020-02-01"]
+def test_stop_words_match_as_keywords_do():
+    text = "RT the Città lolz of New York is new の きのこ"
+    stop = ["RT", "The", "citta", "lol*", "new york", "の", "😷"]
+    assert kept([text], stop) == ["of", "is", "new", "きのこ"]

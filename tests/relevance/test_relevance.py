@@ -3,16 +3,19 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
-from chatterscope.relevance.contest import NO_LABEL, OWN, Texts, choose, hold_contest
-from chatterscope.relevance.keywords import folded, holds_keyword, patterns
-from helpers import coded, rows, write_table
+from helpers import coded, rows, stored, write_table
 
 from chatterscope.errors import UserError
-from chatterscope.relevance import metrics
+from chatterscope.posts.buckets import ALWAYS
+from chatterscope.relevance import candidates, metrics
+from chatterscope.relevance.comparison import NO_LABEL, OWN, Texts, choose, compare_filters
 from chatterscope.relevance.features import Features
-from chatterscope.relevance.labels import match_labels, read_labels, write_sheet
+from chatterscope.relevance.labels import match_labels, post_keys, read_labels, write_sheet
 from chatterscope.relevance.lexicons import polarities, read_lexicon
+from chatterscope.relevance.topic import Filters
+from chatterscope.settings import Settings, Topic
 
 TABLES = json.loads(Path(__file__).with_name("tables_3_and_4.json").read_text())["tables"]
 POSTS = pd.DataFrame(
@@ -37,12 +40,6 @@ def test_the_papers_metrics(table):
     assert overall["unclassified"] == pytest.approx(expected["na_share"], abs=1e-6)
 
 
-def test_keywords_are_whole_words_in_any_case():
-    texts = ["SALDIRI oldu", "#Saldiri", "saldırılar", "floods", "a storm surge", "surge storm"]
-    held = holds_keyword(folded(coded(texts)), patterns(["saldırı", "flood*", "storm surge"]))
-    assert held.tolist() == [True, True, False, True, True, False]
-
-
 @pytest.mark.parametrize(
     "content",
     [
@@ -59,12 +56,12 @@ def test_the_three_lexicon_rules(tmp_path, content):
     assert rules["score"].tolist() == rules["sign"].tolist() == [0, 2, -1]
 
 
-def contest(texts, labels):
+def compared(texts, labels):
     posts = coded(texts)
     features = Features(posts, np.zeros(len(posts.terms), bool))
     relevant = np.arange(max(labels) + 1) == 0
     given = Texts(features, np.full(len(texts), OWN), np.array(labels), relevant)
-    return hold_contest(given, {"keyword": np.zeros(len(texts), int)}), given
+    return compare_filters(given, {"keyword": np.zeros(len(texts), int)}), given
 
 
 def noise(random):
@@ -75,7 +72,7 @@ def test_every_learner_learns_three_classes():
     random = np.random.default_rng(0)
     truth = random.choice(3, 400, p=[0.6, 0.3, 0.1])
     texts = [f"{['blaze', 'song', 'sale'][label]} {noise(random)}" for label in truth]
-    held, given = contest(texts, [*truth[:300], *[NO_LABEL] * 100])
+    held, given = compared(texts, [*truth[:300], *[NO_LABEL] * 100])
     assert choose(held, given) != "keyword"
     for name in held.predictions.keys() - {"keyword"}:
         assert (held.predictions[name] == truth).mean() > 0.85, name
@@ -84,7 +81,7 @@ def test_every_learner_learns_three_classes():
 def test_copies_of_a_text_do_not_flatter_the_scores():
     random = np.random.default_rng(0)
     labels = [*random.integers(2, size=150)] * 4
-    held, _ = contest([noise(random) for _ in range(150)] * 4, labels)
+    held, _ = compared([noise(random) for _ in range(150)] * 4, labels)
     assert all((guess == labels).mean() < 0.65 for guess in held.predictions.values())
 
 
@@ -104,3 +101,29 @@ def test_unclear_ids_are_errors(tmp_path, id, cause):
     write_table(tmp_path / "labels.csv", ["id", "label"], [[id, "relevant"]])
     with pytest.raises(UserError, match=f"line 2.*{cause}"):
         match_labels(read_labels([tmp_path / "labels.csv"]), POSTS)
+
+
+def test_a_keyed_label_fits_no_other_post_with_its_id(tmp_path):
+    write_table(
+        tmp_path / "a.csv", ["post_key", "id", "label"], [[post_keys(POSTS)[1], 1, "relevant"]]
+    )
+    given, unmatched = match_labels(read_labels([tmp_path / "a.csv"]), POSTS[2:])
+    assert (len(given), unmatched) == (0, 1)
+    moved = POSTS.assign(time=POSTS["time"] + pd.Timedelta(hours=6))  # by the study's zone
+    assert match_labels(read_labels([tmp_path / "a.csv"]), moved)[0].to_dict() == {1: "relevant"}
+
+
+def test_candidates_beyond_the_sample_are_filtered_too(tmp_path, monkeypatch):
+    monkeypatch.setattr(candidates, "SAMPLED_CANDIDATES", 100)
+    random = np.random.default_rng(0)
+    texts = [f"fire {'smoke' if n % 2 else 'song'} {noise(random)}" for n in range(900)]
+    store = stored(tmp_path, {"id": [*map(str, range(900))], "text": texts}, shard_posts=400)
+    truth = ["other", "relevant"] * 450
+    write_table(tmp_path / "labels.csv", ["id", "label"], list(enumerate(truth))[:80])
+    topic, settings = Topic(name="t", keywords="fire"), Settings(inputs="x")
+    found = candidates.Candidates(store, ALWAYS, topic)
+    filters = Filters.learn(found, read_labels([tmp_path / "labels.csv"]), [], {}, topic, settings)
+    predictions = pa.concat_tables(filters.predictions(found))
+    assert len(filters.sample) < 250
+    assert predictions["label"].to_pylist() == truth
+    assert predictions["given"].to_pylist() == truth[:80] + [None] * 820

@@ -90,3 +90,10 @@ def test_the_word_that_changed_meaning_is_the_top_mover(demo):
 def test_each_group_of_friends_is_known_by_its_pastime(demo):
     groups = rows(demo / "results/communities/friends/communities.csv")
     assert sorted(g["words"].split(", ")[0] for g in groups) == sorted(truths.PASTIMES.split())
+
+
+def test_a_run_prints_a_few_lines_and_ends_with_the_findings_and_the_report(demo):
+    lines = (demo / "console.txt").read_text().splitlines()
+    assert len(lines) < 40 and any(f"Alarm: {truths.DISEASE}" in line for line in lines)
+    assert "The report is results/report/index.html" in "".join(lines)
+    assert "localrule write_report" in (demo / "results/logs/snakemake.log").read_text()

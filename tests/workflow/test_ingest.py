@@ -39,7 +39,7 @@ def test_a_fault_in_a_job_ends_with_its_remedy(tmp_path):
     write_table(tmp_path / "a.csv", HEADER, [[1, "01/02/2020", "ann", "one"]])
     configure(tmp_path, inputs=["a.csv"])
     output = chatterscope(tmp_path, "run", "config.yaml", fails=True)
-    assert "dates: day-first" in output[-600:]
+    assert "dates: day-first" in output.splitlines()[-1] and len(output.splitlines()) < 6
 
 
 def test_a_bad_config_stops_before_any_job(tmp_path):

@@ -1,5 +1,5 @@
 import pandas as pd
-from helpers import build, chatterscope, configure, rows, write_table
+from helpers import POST_HEADER, build, chatter, chatterscope, configure, refusal, rows, write_table
 
 
 def test_labels_typed_in_place_are_used_and_never_lost(tmp_path):
@@ -26,9 +26,39 @@ def test_labels_typed_in_place_are_used_and_never_lost(tmp_path):
     write_table(saved, ["id", "label"], [[asked[0]["id"], "relevent"]])
     configure(tmp_path, inputs=["a.csv"], topics=[topic | {"name": "renamed"}])
     build(tmp_path, "posts")
-    assert not sheet.parent.exists()
-    rescued = "results/labels/fire/saved as.csv"
+    chatterscope(tmp_path, "clean")
+    assert list(sheet.parent.iterdir()) == [saved]
+    rescued = str(saved.rename(tmp_path / saved.name))
     configure(tmp_path, inputs=["a.csv"], topics=[topic | {"labels": rescued}])
     assert "slip for “relevant”" in chatterscope(
         tmp_path, "run", "config.yaml", predictions, fails=True
     )
+
+
+def test_a_label_never_moves_to_another_dumps_row(tmp_path):
+    for month in ("10", "11"):
+        write_table(
+            tmp_path / f"dumps/{month}.csv", POST_HEADER, chatter(f"2012-{month}-05", 40, "fire")
+        )
+    topic = {"name": "fire", "keywords": ["fire"], "to_label": 20}
+    configure(tmp_path, inputs=["dumps"], topics=[topic | {"end": "2012-10-31"}])
+    build(tmp_path, "relevance")
+    asked = rows(tmp_path / "results/relevance/fire/to_label.csv")
+    labels = [
+        [row["post_key"], row["id"], ["relevant", "other"][n % 2]] for n, row in enumerate(asked)
+    ]
+    write_table(tmp_path / "labels.csv", ["post_key", "id", "label"], labels)
+
+    def labelled(**period):
+        configure(tmp_path, inputs=["dumps"], topics=[topic | period | {"labels": "labels.csv"}])
+        build(tmp_path, "relevance")
+        found = pd.read_parquet(tmp_path / "results/relevance/fire/predictions.parquet")
+        return found.dropna(subset="given")["time"].dt.month.tolist()
+
+    assert labelled(start="2012-11-01") == []
+    assert labelled() == [10] * 20
+    write_table(tmp_path / "labels.csv", ["id", "label"], [row[1:] for row in labels])
+    configure(
+        tmp_path, inputs=["dumps"], topics=[topic | {"labels": "labels.csv", "start": "2012-11-01"}]
+    )
+    assert "fits two posts" in refusal(tmp_path, "relevance")

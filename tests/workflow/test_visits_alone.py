@@ -17,7 +17,7 @@ def test_visits_alone_make_a_report_that_names_nobody(tmp_path):
     write_table(tmp_path / "truth.csv", ["person", "group"], zip(names, truth, strict=True))
     files = {key: f"{key}.csv" for key in ("visits", "ties", "truth")}
     configure(tmp_path, communities=[{"name": "town", "groups": 4, "table": True, **files}])
-    assert build(tmp_path) == ["find_communities", "write_report", "report"]
+    assert {*build(tmp_path)} == {"record_settings", "find_communities", "write_report", "report"}
 
     folder = tmp_path / "results/communities/town"
     assert [row["person"] for row in rows(folder / "members.csv")] == people.names

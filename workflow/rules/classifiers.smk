@@ -6,7 +6,7 @@ CLUSTERING = f"{WORK}/clustering/summary.json"
 
 rule classifiers:
     input:
-        target("`watch`", *CLASSIFIERS),
+        *target("`watch`", *CLASSIFIERS),
 
 
 CLUSTER = stage(

@@ -16,7 +16,7 @@ def community_files(name):
 
 rule communities:
     input:
-        target("`communities`", *COMMUNITIES),
+        *target("`communities`", *COMMUNITIES),
 
 
 GROUP = stage(

@@ -18,7 +18,7 @@ def bucket_indexes():
 
 rule embeddings:
     input:
-        target("`inputs`", *[VECTORS, SIMILARITY, MOVERS] * bool(settings.inputs)),
+        *target("`inputs`", *[VECTORS, SIMILARITY, MOVERS] * bool(settings.inputs)),
 
 
 COUNT = stage(

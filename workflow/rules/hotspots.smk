@@ -7,7 +7,7 @@ HOTSPOTS = expand(f"{HOTSPOT_MAPS}/summary.json", topic=MAPPED_TOPICS)
 
 rule hotspots:
     input:
-        target("a topic with an `area`", *HOTSPOTS),
+        *target("a topic with an `area`", *HOTSPOTS),
 
 
 MAP_HOTSPOTS = stage(

@@ -13,7 +13,7 @@ def area_shards(area):
 
 rule phrases:
     input:
-        target("`areas`", *ATLASES, *PHRASE_MAPS),
+        *target("`areas`", *ATLASES, *PHRASE_MAPS),
 
 
 FIT = stage(

@@ -25,8 +25,8 @@ def counting_jobs():
     return shards.counting_jobs(catalog(), settings.buckets, plan.span(settings.corpus))
 
 
-def post_files():
-    return [INGEST, *expand(EXPORT.receipt, months=list(export_jobs()))]
+def exports():
+    return expand(EXPORT.receipt, months=list(export_jobs()))
 
 
 def jobs_on_posts():
@@ -47,7 +47,7 @@ localrules:
 
 rule posts:
     input:
-        target("`inputs`", *[INGEST] * bool(settings.inputs)),
+        *target("`inputs`", *[INGEST] * bool(settings.inputs)),
 
 
 RECORD = stage("record_settings", uses=" ".join(Settings.model_fields))

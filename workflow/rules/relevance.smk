@@ -18,7 +18,7 @@ def topic_shards(topic):
 
 rule relevance:
     input:
-        target("`topics`", *EXPLORATIONS),
+        *target("`topics`", *EXPLORATIONS),
 
 
 # It takes every shard, to be sure that a label's id fits no post outside the topic's period.

@@ -5,8 +5,9 @@ FROM_POSTS = dict(
     similarity=SIMILARITY,
     movers=MOVERS,
     snapshots=SNAPSHOTS,  # they let the explorer try any watch list
-    posts=lambda: post_files(),
+    posts=lambda: exports(),
 )
+
 WRITE = stage(
     "write_report",
     uses=" ".join(Settings.model_fields),

@@ -6,7 +6,7 @@ WARNINGS = [f"{RESULTS}/warnings/summary.json"] if settings.watch else []
 
 rule warnings:
     input:
-        target("`watch`", *WARNINGS),
+        *target("`watch`", *WARNINGS),
 
 
 # Both jobs keep what they did for the buckets before the first that has changed.

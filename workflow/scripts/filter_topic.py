@@ -10,14 +10,15 @@ from chatterscope.relevance.candidates import Candidates
 from chatterscope.relevance.labels import read_labels, read_training, write_sheet
 from chatterscope.relevance.lexicons import read_lexicon
 from chatterscope.relevance.topic import Filters
-from chatterscope.relevance.typed import keep_typed_labels, label_files
+from chatterscope.relevance.typed import keep_typed_labels, key_times_path, label_files
 from chatterscope.tables.export import write_frame
 from chatterscope.tables.names import file_names
 
 
 def main(job: Job) -> None:
     settings, [topic] = job.settings, job.settings.topics
-    labels = read_labels(label_files(job.results, topic.name, topic.labels))
+    files = label_files(job.results, topic.name, topic.labels)
+    labels = read_labels(files, key_times_path(job.results, topic.name))
     training = [read_training(path) for path in topic.training]
     names = file_names([Path(path).stem for path in topic.lexicons])
     lexicons = {names[Path(path).stem]: read_lexicon(path) for path in topic.lexicons}

@@ -3,7 +3,7 @@ import json
 from chatterscope.hotspots.files import write_exact, write_shared
 from chatterscope.hotspots.post_sets import Predictions
 from chatterscope.hotspots.topic_maps import map_topic
-from chatterscope.pipeline.job import Job, run
+from chatterscope.pipeline.job import Job
 from chatterscope.report.sections.hotspots import save_pictures
 
 
@@ -15,6 +15,4 @@ def main(job: Job) -> None:
     write_exact(job.folder("exact"), maps)
     write_shared(job.folder("maps"), maps)
     save_pictures(job.folder("maps"), topic.name)
-
-
-run(main)
+    job.asked = ["filters/*"]

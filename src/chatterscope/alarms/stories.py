@@ -82,7 +82,7 @@ class StoryFinder:
         return Verdict(level if term in story.names else WATCH, story.number, status)
 
     def _overlap(self, row: int, story: Story) -> float:
-        """How far a term's posts tell a story or, in its first bucket, the reverse. The bar is 1."""
+        """How far a term's posts tell a story or, as it opens, the reverse. The bar is at 1."""
         term = self.evidence.terms[row]
         if term in story.names:
             return np.inf

@@ -51,7 +51,7 @@ class WarningTables:
 
     @classmethod
     def of(cls, judgements: Sequence[Judgement], judge: Judge, until: int) -> "WarningTables":
-        """The bucket in which collection stopped, `until`, is provisional. Later ones are strays."""
+        """The bucket in which collection stopped is provisional, and later ones are strays."""
         size, terms, volume = judge.size, [], []
         last = size.at(until - 1)
         unfinished = size.name(last) if size.span(last).end > until else None

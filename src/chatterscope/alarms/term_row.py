@@ -23,4 +23,4 @@ class TermRow(Struct, array_like=True, gc=False, kw_only=True):
     likeness: float
     nearest_watch_terms: str
     keys: list[int]  # of posts that may serve as examples
-    examples: list[str] = []  # noqa: RUF012  msgspec copies it
+    examples: list[str] = []  # msgspec copies it

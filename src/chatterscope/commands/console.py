@@ -128,7 +128,7 @@ class Console:
     def _fail(self) -> None:
         if self._log:
             print(f"The whole log is {self._log.name}", file=sys.stderr)
-        if not self._errors and any("LockException" in line for line in self._lines):
+        if any("cannot be locked" in line for line in self._lines):
             self._errors = [
                 f"{ERROR}another run is using this folder, or one was killed. If none is running, "
                 f"type: chatterscope run {shlex.quote(self._config)} --unlock"

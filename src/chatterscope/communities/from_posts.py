@@ -17,7 +17,7 @@ from chatterscope.communities.ties import SharedEvents, pair_counts, scrambled
 from chatterscope.errors import UserError
 from chatterscope.posts.buckets import DAY
 from chatterscope.posts.coded import Coded, positions
-from chatterscope.posts.stopwords import content_terms
+from chatterscope.posts.stop_words import content_terms
 from chatterscope.posts.store import Posts
 from chatterscope.space import hexagons
 from chatterscope.space.located import Selection

@@ -9,7 +9,6 @@ import pyarrow.compute as pc
 import regex
 
 from chatterscope.dumps.formats.mentions import HANDLE_END, MASK
-from chatterscope.posts.coded import distinct
 from chatterscope.posts.patterns import (
     BARE_HANDLE,
     BEFORE_EMAIL,
@@ -18,6 +17,7 @@ from chatterscope.posts.patterns import (
     SPELT_EMAIL,
     SPELT_EMAIL_SIGN,
 )
+from chatterscope.tables.keys import distinct_pairs
 from chatterscope.tables.rows import changed_where, flags
 
 _BARE_SIGN = r"u/|(?i:\.(?:bsky|brid|blacksky)\.)"
@@ -92,9 +92,9 @@ def distinct_ties(ties: pa.ListArray, reply_to: pa.Array) -> pa.ListArray:
     replies = np.flatnonzero(flags(reply_to.is_valid()))
     post = np.concatenate([pc.list_parent_indices(ties).to_numpy(), replies])
     accounts = pc.dictionary_encode(pa.concat_arrays([ties.flatten(), reply_to.drop_null()]))
-    pairs = distinct(post << 32 | accounts.indices.to_numpy())
-    offsets = np.searchsorted(pairs >> 32, np.arange(len(ties) + 1)).astype(np.int32)
-    return pa.ListArray.from_arrays(offsets, accounts.dictionary.take(pairs & 0xFFFFFFFF))
+    post, account = distinct_pairs(post, accounts.indices.to_numpy())
+    offsets = np.searchsorted(post, np.arange(len(ties) + 1)).astype(np.int32)
+    return pa.ListArray.from_arrays(offsets, accounts.dictionary.take(account))
 
 
 def _rewritten(texts: pa.Array) -> pa.Array:

@@ -59,7 +59,10 @@ def where(atlas: Atlas, phrase: str, estimate_unsaid: bool = False) -> Answer:
         spelt = atlas.corpus.posts.terms.take(words).to_pylist()
         by_word = [_count(atlas, Term.parse(word)) for word in spelt]
         rarest = np.min([(one.posts, one.accounts) for one in by_word], axis=0)
-        counts, backed = CellCounts(rarest[0], rarest[1], rarest[0], 0), _safe_to_show(rarest[1], min_accounts)
+        counts, backed = (
+            CellCounts(rarest[0], rarest[1], rarest[0], 0),
+            _safe_to_show(rarest[1], min_accounts),
+        )
         if not backed.any():
             return Answer(phrase, message, "", *totals)
         message += (
@@ -90,7 +93,7 @@ def _rows(
     # Cells with too few speakers share out their likelihood by size alone, so that none stands
     # out for what was said in it. Silence counts for more in a busy cell.
     if not backed.all():
-        silence = 1 / (size[~backed] + _AREA_POSTS)
+        silence = 1 / (atlas.counts.accounts[cells][~backed] + _AREA_POSTS)
         mass = likelihood[~backed] @ prior[~backed]
         likelihood[~backed] = silence * mass / (silence @ prior[~backed])
     lift = likelihood / (likelihood @ prior)

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from chatterscope.errors import ERROR, NOTE, UserError
 from chatterscope.pipeline.job import Job, log
+from chatterscope.pipeline.receipts import DONE
 from chatterscope.startup import keep_pandas_unloaded
 
 
@@ -41,7 +42,7 @@ def execute(script: str, log_path: str) -> int:
         log.error("Chatterscope failed on a fault of its own. Please report it with %s.", log_path)
     else:
         seconds = time.perf_counter() - started, time.process_time()
-        log.info("Done in %.1f s, with %.2f CPU s and %d MB.", *seconds, _peak_mb())
+        log.info("%s%.1f s, with %.2f CPU s and %d MB.", DONE, *seconds, _peak_mb())
         return 0
     finally:
         if job:

@@ -44,7 +44,7 @@ class Fingerprints:
             self._known = json.loads(memo.read_bytes())[self._edition]
 
     def __getitem__(self, script: str) -> str:
-        """A digest of the script, the modules and data that it uses, and its libraries' versions."""
+        """A digest of the script with its modules and data, and its libraries' versions."""
         if script not in self._known:
             self._known[script] = _of_code(SCRIPTS / f"{script}.py")
         code, libraries = self._known[script]

@@ -5,7 +5,6 @@ import shutil
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -108,7 +107,7 @@ class Job:
         self._owner.publish(
             self._receipt,
             {str(path.relative_to(self._drafts)): path for path in sorted(files)},
-            lambda name: any(fnmatchcase(Path(name).name, asked) for asked in self.asked),
+            lambda name: any(map(Path(name).match, self.asked)),
             [self._ledger.name(path) for path in self.rescued],
         )
 

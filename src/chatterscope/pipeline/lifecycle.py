@@ -46,7 +46,7 @@ def begin(plan: Plan, outputs: Iterable[Iterable[str]]) -> None:
 
 
 def finish(plan: Plan, current: Mapping[str, Iterable[str]]) -> None:
-    """Remove the work on posts that are gone. `current` has the jobs that each such rule has now."""
+    """Remove the work on posts that are gone. `current` has the jobs that such rules have now."""
     ledger = plan.ledger
     jobs = {f"{rule}/{item}" for rule, items in current.items() for item in items}
     for job in ledger.jobs():

@@ -23,7 +23,8 @@ class Owner:
         self._own = self.previous.owned
 
     def refuse_foreign(self, names: Iterable[str]) -> None:
-        for name in names:
+        """Without its receipt a job cannot tell, and sets aside what is in its way."""
+        for name in () if self.previous.is_lost else names:
             path = self.ledger.path(name)
             if not is_cache(name) and os.path.lexists(path) and not self._written(name):
                 raise UserError(

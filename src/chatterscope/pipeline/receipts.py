@@ -14,6 +14,7 @@ from xxhash import xxh3_64
 
 RECEIPTS = "work/receipts"  # the copy that Snakemake sees, and removes before a job
 LEDGER = ".written"
+DONE = "Finished in "  # starts the last line of a successful job's log
 OUTSIDE = "@"  # starts the name of a file that lies in the working directory, not in `results`
 
 
@@ -46,6 +47,7 @@ class Receipt:
     files: dict[str, Written] = field(default_factory=dict)
     leftovers: dict[str, Written] = field(default_factory=dict)  # no longer asked for
     editable: list[str] = field(default_factory=list)  # files that users may add to
+    is_lost: bool = False  # only its log shows that the job has run here
 
     @classmethod
     def read(cls, path: Path) -> "Receipt | None":
@@ -105,10 +107,15 @@ class Ledger:
             path.unlink(missing_ok=True)
 
     def mend(self) -> None:
-        """Restore any lost copy in the ledger, before Snakemake removes the other."""
-        for job in self.jobs():
+        """Restore any lost copy in the ledger, before Snakemake removes the other and the log."""
+        jobs, logs = self.jobs(), self.results / "logs"
+        for job in jobs:
             if not self._copies(job)[0].exists():
                 self.save(self.last(job), finished=False)
+        for log in logs.rglob("*.log"):
+            job = str(log.relative_to(logs)).removesuffix(".log")
+            if job not in jobs and f"\n{DONE}".encode() in b"\n" + log.read_bytes():
+                self.save(Receipt(job, is_lost=True), finished=False)
 
     def is_fresh(self, job: str, recipe: str, sources: Iterable[str]) -> bool:
         receipt = Receipt.read(self.receipt_path(job))

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from chatterscope.pipeline.receipts import Ledger, Receipt, Written, is_cache
+from chatterscope.pipeline.receipts import Ledger, Receipt, Written, is_cache, write_whole
+from chatterscope.relevance.typed import key_times_path
 
 JOB = "version_1"
+_MASKED_MORE_FULLY = r"(?i)@|e-mail|u/|\.[a-z]{2}|\b(?:dot|punto|ponto|punkt|point|nokta)\b"
 _SIGNS = ("work/brief.json", "logs/catalog_months.log", "*/.snakemake_timestamp")
 # The names that it wrote, by folder. Any other file there is the user's.
 _FILES = {
@@ -52,7 +54,31 @@ def adopt(ledger: Ledger, generated: list[str]) -> None:
     paths = [*_written(ledger.results), *map(Path, generated[:demo])]
     names = {ledger.name(path): path for path in paths if path.is_file()}
     leftovers = {name: Written.of(path, is_cache(name)) for name, path in names.items()}
+    for predictions in ledger.results.glob("relevance/*/predictions.parquet"):
+        _note_label_times(
+            ledger.results, predictions, [p for p in paths if p.parent.name == "posts"]
+        )
     ledger.save(Receipt(JOB, leftovers=leftovers))
+
+
+def _note_label_times(results: Path, predictions: Path, months: list[Path]) -> None:
+    """A `post_key` hashes the stored text, and some handles in it are now masked more fully."""
+    import pandas as pd
+
+    from chatterscope.posts.store import PLATFORM_ID_LENGTH
+    from chatterscope.relevance.labels import post_keys
+
+    ids = pd.read_parquet(predictions, columns=["id"])["id"]
+    ids = ids[ids.str.len() < PLATFORM_ID_LENGTH].tolist()
+    times = {}
+    for month in months if ids else ():
+        posts = pd.read_parquet(month, columns=["time", "text"], filters=[("id", "in", ids)])
+        posts = posts[posts["text"].str.contains(_MASKED_MORE_FULLY)]
+        times |= dict(
+            zip(post_keys(posts), map(pd.Timestamp.timestamp, posts["time"]), strict=True)
+        )
+    if times:
+        write_whole(key_times_path(results, predictions.parent.name), json.dumps(times))
 
 
 def _written(results: Path) -> Iterator[Path]:

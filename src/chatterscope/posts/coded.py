@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from chatterscope.posts.sequences import Sequences
-from chatterscope.tables.keys import distinct, run_lengths, run_starts, tally  # noqa: F401 TEMP
+from chatterscope.tables.keys import distinct
 
 _FEW_WORDS = 30  # are quicker to search for than all terms are to hash
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)

@@ -88,6 +88,8 @@ class Tidier:
 def _frame(posts: Posts | None) -> pd.DataFrame:
     """`key, time, id, text`."""
     key, time = (posts["key"], posts["time"]) if posts else ([], [])
-    texts: dict[str, list[str]] = {n: posts.texts(n).to_pylist() if posts else [] for n in ("id", "text")}
+    texts: dict[str, list[str]] = {
+        n: posts.texts(n).to_pylist() if posts else [] for n in ("id", "text")
+    }
     facts = {"key": np.array(key, np.uint64), "time": np.array(time, "datetime64[s]")}
     return pd.DataFrame(facts | {n: pd.array(cells, "str") for n, cells in texts.items()})

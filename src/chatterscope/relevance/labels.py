@@ -1,5 +1,6 @@
 """Read labels and training texts, and write the sheet of posts to label next."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -26,8 +27,8 @@ def normal_label(label: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", label).casefold().split()).strip(".\0")
 
 
-def read_labels(paths: Sequence[str | Path]) -> pd.DataFrame:
-    """`id, post, label, source` of every labelled row, in order. Blank labels are ignored."""
+def read_labels(paths: Sequence[str | Path], key_times: Path | None = None) -> pd.DataFrame:
+    """`id, post, label, source` of every labelled row, in order, and any known `second`."""
     parts = [pd.DataFrame(columns=["id", "post", "label", "source"], dtype="str")]
     for path in paths:
         table = read_table(Path(path), {"id": ID, "label": LABEL}, {"post": ["post_key"]})
@@ -42,7 +43,9 @@ def read_labels(paths: Sequence[str | Path]) -> pd.DataFrame:
             )
         source = f"{path}, line " + rows["line"].astype("str")
         parts.append(rows.assign(id=ids, label=rows["label"].map(normal_label), source=source))
-    return pd.concat(parts, ignore_index=True)[["id", "post", "label", "source"]]
+    labels = pd.concat(parts, ignore_index=True)[["id", "post", "label", "source"]]
+    times = json.loads(key_times.read_bytes()) if key_times and key_times.exists() else {}
+    return labels.assign(second=labels["post"].map(times).astype(float))
 
 
 def bare_ids(ids: pd.Series) -> pd.Series:
@@ -71,6 +74,7 @@ def match_labels(labels: pd.DataFrame, posts: pd.DataFrame) -> tuple[pd.Series, 
     another post when the period changes.
     """
     known = pd.DataFrame({"id": posts["id"], "key": post_keys(posts), "index": posts.index})
+    known["posted"] = posts["time"].to_numpy("datetime64[s]").astype(np.int64)
     pairs = labels.reset_index(names="order").merge(known, on="id")
     shared = pairs.duplicated("order", keep=False)
     unclear = pairs[shared & pairs["post"].isna()]
@@ -81,7 +85,7 @@ def match_labels(labels: pd.DataFrame, posts: pd.DataFrame) -> tuple[pd.Series, 
             "`post_key` tells them apart, or give the dumps distinct ids."
         )
     id_suffices = ~shared & (pairs["post"].isna() | (pairs["id"].str.len() >= PLATFORM_ID_LENGTH))
-    fits = id_suffices | (pairs["post"] == pairs["key"])
+    fits = id_suffices | (pairs["post"] == pairs["key"]) | (pairs["second"] == pairs["posted"])
     unplaced = ~fits.groupby(pairs["order"]).transform("any").astype(bool)
     if unplaced.any():  # the study's zone may have moved a date without a clock
         moved = posts.loc[pairs["index"][unplaced]]

@@ -21,8 +21,13 @@ def explorer_path(results: Path, topic: str) -> Path:
     return labels_folder(results, topic) / "explorer.csv"
 
 
+def key_times_path(results: Path, topic: str) -> Path:
+    """The post's time for each `post_key` of format version 1 that its text may no longer give."""
+    return labels_folder(results, topic) / "key-times.json"
+
+
 def label_files(results: Path, topic: str, listed: Sequence[str | Path]) -> list[Path]:
-    """Those typed into the sheet, those that the config lists, and the explorer's. Later ones win."""
+    """Those typed into the sheet, the config's, and the explorer's. Later ones win."""
     explored = explorer_path(results, topic)
     return [*_copies(results, topic), *map(Path, listed), *[explored] * explored.exists()]
 

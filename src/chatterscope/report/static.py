@@ -12,6 +12,7 @@ import shapely
 from chatterscope.report.blocks import RAMP, Chart, Figure, Map, Series
 from chatterscope.report.panels import MARGIN, Key, Legend, Panel, Scale, titled_sheet
 from chatterscope.report.sheet import Sheet, rectangles, text_height, text_width, wrapped
+from chatterscope.space.outline import wrap
 
 _KM_PER_DEGREE = 111.32
 _WIDTH = 540.0
@@ -135,7 +136,7 @@ def _map_legend(maps: Sequence[Map]) -> Legend:
 def _degrees(box: Sequence[float], most: int) -> tuple[Scale, Scale]:
     west, south, east, north = box
     return (
-        Scale.of_numbers(west, east, "", lambda lon: f"{(lon + 180) % 360 - 180:.7g}°", most),
+        Scale.of_numbers(west, east, "", lambda lon: f"{wrap(lon):.7g}°", most),
         Scale.of_numbers(south, north, "", "{:.7g}°".format, most),
     )
 

@@ -6,6 +6,8 @@ from pathlib import Path
 from chatterscope.report.blocks import GREY, Block, Chart, Section, Series, Table
 from chatterscope.tables.export import read_frame
 
+_NO_MOVERS = "None beyond chance. Only words used often in two buckets in a row can be judged."
+
 
 def movers(results: Path) -> Section:
     guide = (
@@ -20,11 +22,7 @@ def movers(results: Path) -> Section:
         "movers",
         "Changes of meaning",
         guide,
-        [
-            table
-            if len(shown)
-            else "None stands out from chance. Only words used often in two buckets in a row can be judged."
-        ],
+        [table if len(shown) else _NO_MOVERS],
     )
 
 
