@@ -8,7 +8,8 @@ inputs:                      # files, folders or globs, in any mix of formats
 #    timezone: America/New_York            # for times that name no zone
 
 # languages: [en]            # default: all
-bucket: 1 month              # N days, weeks, months or years
+bucket: 1 month              # N hours, days, weeks, months or years
+# timezone: America/Chicago  # of the study's days and dates; default: UTC
 
 # Early warning: which new words are used alongside these?
 # watch: health              # the starter list; or a file; or [virus, outbreak, fever]

@@ -46,7 +46,7 @@ def findings(tables: WarningTables, size: BucketSize, min_accounts: int) -> Find
     sentences = [
         f"Alarm{' (provisional)' * alarm.provisional}: {alarm.names}, from {alarm.opened}"
         f"{' and still running' * (alarm.last_bucket == newest)}, with up to "
-        f"{alarm.peak_posts:,} posts in {size}."
+        f"{alarm.peak_posts:,} posts in {size}, copies aside."
         for alarm in alarms
     ]
     return Findings(alarms, sentences + _coverage(tables, min_accounts), quoted[:_QUOTED_ALARMS])

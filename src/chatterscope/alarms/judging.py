@@ -73,7 +73,7 @@ class Judge:
         judged: Literal["yes", "too early", "too few posts"] = "yes"
         if len(snapshot.history) < self.thresholds.min_history:
             judged = "too early"
-            rises = np.flatnonzero((own_levels > NONE) | is_large_rise(evidence, self.thresholds))
+            rises = np.flatnonzero(is_large_rise(evidence, self.thresholds))
             strongest = rises[np.argsort(-scores.mean[rises], kind="stable")[:TOP]]
             verdicts = dict.fromkeys(strongest.tolist(), Verdict(TOO_EARLY))
         elif own_levels.any():

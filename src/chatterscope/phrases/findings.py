@@ -36,7 +36,7 @@ def finding(
             return f"{term.quoted}: {total}, too few to tell whether it stands out anywhere."
         return (
             f"{term.quoted}: {total}. It is said everywhere alike, as far as those can show: no "
-            "cell stands out from where people post."
+            "one cell stands out from where people post. A wider or weaker pattern could be missed."
         )
     top = standing[log_p[standing].argmin()]
     lon, lat = cells.centres()[top]
