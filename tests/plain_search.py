@@ -8,10 +8,10 @@ The power is on again in Hoboken | no power, no heat and NO water since #Sandy h
 Stuck on the 7 train near Pier 17 | lights on at last!!! #HurricaneSandy | Sandy's surge was 14 feet
 flooding on 42nd St: stay home | floods closed the A train | COVID-19 cases rose 7% in the U.S.
 covid19 tests are free | Solidarietà a tutti | solidarieta e, dell'acqua alta
-¿Dónde está el café? más información | donde hay luz | İstanbul'da SALDIRI oldu | l'hôpital est plein
+¿Dónde está el café? más información | donde hay luz | İstanbul'da SALDIRI oldu
 Грипп и температура 39 | मुझे बुखार है | الحمى في المدينة | it's a #flood of e-mails (not water)
 今日は大地震でした | #地震 速報です | 昨日の地震は大きかった | 我今天发烧了 | น้ำท่วมกรุงเทพ
-@ann_b | https://example.org/power-on | 😷 | ... | power @bo on
+l'hôpital est plein | @ann_b | https://example.org/power-on | 😷 | ... | power @bo on
 """
 SENTENCES = [part.strip() for part in re.split(r"[|\n]", _SENTENCES) if part.strip()]
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff"

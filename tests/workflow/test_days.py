@@ -4,7 +4,16 @@ import json
 from datetime import date, timedelta
 
 import pandas as pd
-from helpers import POST_HEADER, build, chatter, configure, report_text, rows, write_table
+from helpers import (
+    POST_HEADER,
+    build,
+    chatter,
+    chatterscope,
+    configure,
+    report_text,
+    rows,
+    write_table,
+)
 
 DAILY = {"inputs": ["dumps"], "bucket": "1 day", "watch": ["w1"]}
 
@@ -27,6 +36,32 @@ def test_a_large_day_changes_no_earlier_one_and_half_a_day_is_provisional(tmp_pa
     assert [row[3] for row in after] == ["False"] * 10 + ["True"]
     configure(tmp_path, **DAILY, collected_until="2020-03-21 06:00")
     assert volume(tmp_path, "provisional")[-1] == ("False",)
+
+
+def test_an_alarm_is_not_running_long_after_the_last_post(tmp_path):
+    posts = [
+        post for day in range(10) for post in chatter(f"2020-03-1{day}", 40, first_id=50 * day)
+    ]
+    posts += [
+        [900 + n, "2020-03-19 12:00", f"u{n}", f"zorp fever cough w{n}", 0.5, 0.5]
+        for n in range(30)
+    ]
+    write_table(tmp_path / "dumps/a.csv", POST_HEADER, posts)
+    for until, is_running in (("2020-03-20 06:00", True), ("2020-04-20", False)):
+        configure(tmp_path, **DAILY | {"watch": ["fever", "cough"], "collected_until": until})
+        said = chatterscope(tmp_path, "run", "config.yaml", "warnings", "-q")
+        assert "Alarm: zorp" in said and ("still running" in said) == is_running
+
+
+def test_dates_without_posts_and_a_misspelt_column_are_named(tmp_path):
+    write_table(tmp_path / "dumps/a.csv", POST_HEADER, chatter("2020-03-10", 9))
+    configure(tmp_path, **DAILY, corpus={"start": "2021-01-01"}, keep_columns=["sectoin"])
+    said = chatterscope(tmp_path, "run", "config.yaml", "warnings", fails=True)
+    assert "no post falls within" in said.splitlines()[-1]
+    assert (
+        "no post has a value for sectoin"
+        in chatterscope(tmp_path, "run", "config.yaml", "posts") + said
+    )
 
 
 def test_days_dates_and_hours_follow_the_studys_zone(tmp_path):

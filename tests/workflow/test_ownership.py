@@ -131,11 +131,29 @@ def test_the_demo_refuses_a_real_studys_folder(folder):
 def test_an_emptied_folder_or_a_lost_key_stops_the_run(folder):
     before = contents(folder / "results")
     (folder / "archive/a.csv").rename(folder / "a.csv")
-    assert "archive held dumps in the last run, and is empty now" in refusal(folder)
+    assert "archive held dumps in the last run, and holds none now" in refusal(folder)
     (folder / "a.csv").rename(folder / "archive/a.csv")
     (folder / "chatterscope.key").unlink()
     assert "chatterscope.key is missing" in refusal(folder)
     assert contents(folder / "results") == before and not (folder / "chatterscope.key").exists()
+
+
+@pytest.mark.parametrize("inputs", [["archive", "dumps"], ["*/*.csv"]])
+def test_a_mount_point_with_only_a_note_in_it_stops_the_run(tmp_path, inputs):
+    write_table(tmp_path / "archive/a.csv", POST_HEADER, chatter("2020-02-01", 9))
+    write_table(tmp_path / "dumps/b.csv", POST_HEADER, chatter("2020-03-01", 9, first_id=50))
+    configure(tmp_path, inputs=inputs)
+    build(tmp_path, "posts")
+    (tmp_path / "archive/a.csv").unlink()
+    (tmp_path / "archive/README.txt").write_text("Mount the disk here.")
+    for _ in range(2):
+        said = chatterscope(tmp_path, "run", "config.yaml", "posts", fails=True)
+        assert "archive held dumps" in said.splitlines()[-1]
+    assert (tmp_path / "results/posts/2020-02.parquet").exists()
+    shutil.rmtree(tmp_path / "archive")
+    configure(tmp_path, inputs=inputs[-1:])
+    build(tmp_path, "posts")
+    assert not (tmp_path / "results/posts/2020-02.parquet").exists()
 
 
 def test_a_dry_run_writes_nothing(tmp_path, folder):

@@ -14,6 +14,12 @@ import pytest
 from helpers import ROOT, build, chatterscope, contents, results, rows
 
 TABLES = ("posts/2012-09.parquet", "relevance/fire/predictions.parquet")
+MINE = {
+    "warnings/notes.txt",
+    "phrases/town/fire-smoke.qgz",
+    "report/figures/hotspots-for-the-paper.png",
+    "report/figures/hotspots-fire.jpg",
+}
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +29,8 @@ def studies(tmp_path_factory):
     with tarfile.open(Path(__file__).with_name("version_1.tar.xz")) as archive:
         for folder in folders:
             archive.extractall(folder, filter="data")
-    (folders[1] / "study/results/warnings/notes.txt").write_text("mine")
+    for name in MINE:
+        (folders[1] / "study/results" / name).write_text("mine")
     build(folders[1] / "study")
     return [folder / "study" for folder in folders]
 
@@ -51,7 +58,7 @@ def test_every_file_and_column_even_after_clean(studies):
     chatterscope(studies[1], "clean")
     before, after = map(results, studies)
     names = {name for name in before if not name.endswith(".snakemake_timestamp")}
-    assert len(names) > 70 and names | {"warnings/notes.txt"} <= after.keys()
+    assert len(names) > 70 and names | MINE <= after.keys()
     assert all(after[name] for name in names) and not (studies[1] / "results/edited").exists()
     for name in (name for name in names if name.endswith(".csv") and before[name]):
         old, new = (

@@ -11,8 +11,6 @@ SOLVER = "embeddings.ridge embeddings.symmetry embeddings.smoothing embeddings.s
 
 
 def bucket_indexes():
-    if not counting_jobs():
-        sys.exit(f"{ERROR}corpus: no post falls between its start and end.")
     return expand(BUCKETS, shard=list(counting_jobs()))
 
 

@@ -120,7 +120,11 @@ rule read_dumps:
         RUN_SCRIPT
 
 
-CATALOG = stage("catalog_posts", folders=dict(deleted=f"{RESULTS}/{paths.DELETED}"))
+CATALOG = stage(
+    "catalog_posts",
+    values=dict(inputs=[entry.path for entry in settings.inputs]),
+    folders=dict(deleted=f"{RESULTS}/{paths.DELETED}"),
+)
 
 
 checkpoint catalog_posts:

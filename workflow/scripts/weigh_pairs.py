@@ -2,7 +2,7 @@ import json
 from functools import reduce
 from operator import add
 
-from chatterscope.embeddings.bucket_index import read_indexes
+from chatterscope.embeddings.bucket_index import read_corpus
 from chatterscope.embeddings.ppmi import write_matrices
 from chatterscope.embeddings.vocabulary import Vocabulary
 from chatterscope.pipeline.job import Job, log
@@ -12,7 +12,7 @@ from chatterscope.posts.matcher import Matcher
 def main(job: Job) -> None:
     settings = job.settings
     vocabulary, periods = Vocabulary.choose(
-        read_indexes(job.inputs("buckets")),
+        read_corpus(job.inputs("buckets")),
         settings.embeddings,
         Matcher(settings.watch),
         settings.min_accounts,

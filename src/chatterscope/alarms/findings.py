@@ -28,7 +28,7 @@ class Findings:
 
 
 def findings(tables: WarningTables, size: BucketSize, min_accounts: int) -> Findings:
-    newest = tables.volume[-1].bucket if tables.volume else ""
+    newest = tables.present
     pressing = sorted(tables.alarms, key=lambda a: (a.last_bucket != newest, -a.peak_posts))
     stories = by_story([row for row in tables.terms if row.accounts >= min_accounts])
     unnamed = f"a word that fewer than {min_accounts} accounts used (see warnings/alarms.csv)"

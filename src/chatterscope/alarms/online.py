@@ -17,9 +17,8 @@ def advance(matrix: sparse.csr_array, before: np.ndarray, seed: int = 0) -> np.n
     new = np.flatnonzero(~before.any(1))
     if len(new) < len(before):
         # A little noise revives the dimensions that a tiny first bucket left unused.
-        vectors = np.random.default_rng(seed).random(before.shape, np.float32)
-        vectors -= 0.5
-        vectors /= 300
+        vectors = np.random.default_rng(seed).standard_normal(before.shape, np.float32)
+        vectors /= 1000
         vectors += before
     else:
         vectors = decompose(matrix, DIMENSIONS, seed)

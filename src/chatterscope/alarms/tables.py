@@ -48,6 +48,7 @@ class WarningTables:
     alarms: list[Alarm]
     volume: list[Volume]
     watch_posts: dict[str, int | None]  # as it was typed; None if it cannot be searched for
+    present: str  # the newest bucket, unless collection went on for a whole bucket after it
 
     @classmethod
     def of(cls, judgements: Sequence[Judgement], judge: Judge, until: int) -> "WarningTables":
@@ -76,6 +77,7 @@ class WarningTables:
             [_alarm(story, names[story], stories[story]) for story in sorted(stories)],
             volume,
             {t.typed: found[number[t.words]] if t.words else None for t in judge.typed},
+            volume[-1].bucket if volume and last - size.named(volume[-1].bucket) <= 1 else "",
         )
 
     def save(self, folder: Path) -> None:

@@ -32,6 +32,10 @@ _STAGE_OF = {rule: stage for stage, rules in _STAGES.items() for rule in rules.s
 _JOB = re.compile(r"\s*(?:local)?(?:rule|checkpoint) (\w+):")
 _STEPS = re.compile(r"(\d+) of (\d+) steps")
 _TROUBLE = re.compile(r"(?i)error|exception")
+_PARTS = {
+    *("posts", "embeddings", "classifiers", "warnings", "phrases", "relevance", "hotspots"),
+    *("communities", "--until", "-U", "--omit-from", "-O"),
+}
 _SHOWN_FINDINGS = 4
 _LOG = "logs/snakemake.log"
 
@@ -61,6 +65,8 @@ class Console:
             self._status(text.removeprefix(NOTE + PROGRESS))
         elif text.startswith(NOTE):
             self._once(text)
+        elif text.startswith("Execute "):  # all that it says of a job with `--quiet`
+            self._open_log()
         elif job := _JOB.match(text):
             self._open_log()
             self._stage = _STAGE_OF.get(job[1], self._stage)
@@ -77,7 +83,7 @@ class Console:
         elif self._results and self._log:
             self._conclude(self._results, f"Done in {time.monotonic() - self._started:.0f} s.")
         elif self._results and any(line.startswith("Nothing to be done") for line in self._lines):
-            self._conclude(self._results, "Nothing to be done: the results are up to date.")
+            self._conclude(self._results, "Nothing to be done.")
         else:  # such as `--unlock` or `--report`
             print(*self._lines, sep="\n", file=sys.stderr)
 
@@ -106,7 +112,11 @@ class Console:
             print("\r\x1b[K" * self._redraws + _printable(text), file=sys.stderr, flush=True)
 
     def _conclude(self, results: Path, ending: str) -> None:
-        is_current = Ledger(results).is_newest("write_report") and (results / FINDINGS).exists()
+        is_stale = not Ledger(results).is_newest("write_report")
+        # A run for less than the report has not checked it.
+        is_partial = any(w in _PARTS or w.startswith(f"{results}/") for w in self._arguments)
+        is_checked = not is_partial or "report" in self._arguments
+        is_current = is_checked and not is_stale and (results / FINDINGS).exists()
         findings: dict[str, list[str]] = {}
         if "warnings" in self._arguments:
             summary = json.loads((results / "warnings" / "summary.json").read_bytes())
@@ -122,8 +132,8 @@ class Console:
         if is_current:
             print(f"{ending} The report is {results / REPORT}")
         else:
-            stale = f" {STALE_REPORT}"
-            print(f"{ending} The results are in {results}/.{stale * (results / REPORT).exists()}")
+            warning = f" {STALE_REPORT}" * (is_stale and (results / REPORT).exists())
+            print(f"{ending} The results are in {results}/.{warning}")
 
     def _fail(self) -> None:
         if self._log:

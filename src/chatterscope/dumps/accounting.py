@@ -54,6 +54,8 @@ def write_accounts(
     write_rows(folder / "accounting.csv", ["file", "records", *FATES, "notes", "sha256"], rows)
     write_rows(folder / "rejects.csv", ["file", "line", "reason"], rejects)
     write_rows(folder / "skipped.csv", ["file", "reason"], sorted(skipped))
+    if empty := [name for name, posts in totals["filled"].items() if not posts]:
+        warnings.append(f"keep_columns: no post has a value for {', '.join(empty)}.")
     if rejects:
         warnings.append(f"{len(rejects):,} record(s) were set aside: see ingest/rejects.csv.")
     if skipped:

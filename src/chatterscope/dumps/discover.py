@@ -31,7 +31,6 @@ class Found:
     sources: list[Source] = field(default_factory=list)  # in path order
     real_paths: list[tuple[str, str]] = field(default_factory=list)  # of each, through any link
     hidden: list[str] = field(default_factory=list)  # files that were passed over
-    empty_folders: list[str] = field(default_factory=list)
 
 
 def discover(inputs: Sequence["Input"], leave_out: Collection[str] = ()) -> Found:
@@ -78,8 +77,6 @@ def _walk(
                 (one, os.path.realpath(one) if one.is_symlink() else f"{real}/{one.name}")
                 for one in sorted(path.iterdir())
             ]
-            files = list(_walk(inside, excluded | {real}, found))
-            found.empty_folders += [str(path)] * (not files)
-            yield from files
+            yield from _walk(inside, excluded | {real}, found)
         elif not path.exists():
             raise UserError(f"inputs: {path} is a link to a file that is not there.")

@@ -11,7 +11,7 @@ import pyarrow as pa
 from chatterscope.dumps.catalog import read_index
 from chatterscope.dumps.parts import open_parts, seconds
 from chatterscope.posts.paths import shard_days, shard_slice, shard_span
-from chatterscope.posts.store import is_among
+from chatterscope.posts.store import EXTRA, is_among
 from chatterscope.tables.rows import flags
 
 
@@ -21,6 +21,7 @@ class ShardTally:
     duplicates: Counter[str] = field(default_factory=Counter)
     deleted: Counter[str] = field(default_factory=Counter)
     traits: Counter[str] = field(default_factory=Counter)
+    filled: Counter[str] = field(default_factory=Counter)  # by kept column
 
 
 def gather(shard: str, indexes: Sequence[Path], deleted: np.ndarray) -> tuple[pa.Table, ShardTally]:
@@ -43,7 +44,9 @@ def gather(shard: str, indexes: Sequence[Path], deleted: np.ndarray) -> tuple[pa
         with_author=len(posts) - posts["author"].null_count,
         news=int(flags(posts["news"]).sum()),
     )
-    return posts, ShardTally(by_file(kept), by_file(~kept & ~gone), by_file(gone), traits)
+    extras = [name for name in posts.column_names if name.startswith(EXTRA)]
+    filled = Counter({n.removeprefix(EXTRA): len(posts) - posts[n].null_count for n in extras})
+    return posts, ShardTally(by_file(kept), by_file(~kept & ~gone), by_file(gone), traits, filled)
 
 
 def _read(shard: str, indexes: Sequence[Path]) -> tuple[pa.Table, list[str], np.ndarray]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from xxhash import xxh3_64
 
 from chatterscope.embeddings.counts import Bucket
+from chatterscope.errors import UserError
 from chatterscope.posts.buckets import BucketSize
 from chatterscope.posts.paths import shard_slice, shard_span
 from chatterscope.posts.store import Posts
@@ -46,3 +47,10 @@ def read_indexes(paths: Iterable[Path]) -> list[Bucket]:
         for name, posts, file in json.loads(path.read_bytes())
     ]
     return sorted(buckets, key=lambda bucket: bucket.name)
+
+
+def read_corpus(paths: Iterable[Path]) -> list[Bucket]:
+    """The buckets of all the counting jobs."""
+    if buckets := read_indexes(paths):
+        return buckets
+    raise UserError("corpus: no post falls within its area and dates.")

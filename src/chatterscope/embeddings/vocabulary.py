@@ -50,7 +50,7 @@ class Vocabulary:
         buckets = [bucket for bucket in buckets if bucket.name in kept]
         terms, totals = pooled_uses(buckets)
         if not len(terms):
-            raise UserError("corpus: its area and dates hold no posts with words.")
+            raise UserError("The posts hold no words to count, stop words aside.")
         is_a_trial = (totals >= settings.min_count).sum() < _FEWEST_TERMS  # on a handful of posts
         min_count = 1 if is_a_trial else settings.min_count
         chosen = choose_terms(totals, watch.among(terms), settings.vocabulary, min_count, seed)

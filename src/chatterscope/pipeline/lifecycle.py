@@ -7,7 +7,8 @@ from pathlib import Path
 from chatterscope.dumps.key import load_key
 from chatterscope.errors import NOTE, STALE_REPORT
 from chatterscope.pipeline import version_1
-from chatterscope.pipeline.guards import History
+from chatterscope.pipeline.guards import history_of
+from chatterscope.pipeline.history import History
 from chatterscope.pipeline.ownership import Owner
 from chatterscope.pipeline.plan import Plan
 from chatterscope.pipeline.receipts import RECEIPTS
@@ -22,6 +23,7 @@ def tell(message: str) -> None:
 def begin(plan: Plan, outputs: Iterable[Iterable[str]]) -> None:
     """`outputs` are those of each job that will run. Snakemake deletes them before it does."""
     ledger, topics = plan.ledger, [topic.name for topic in plan.settings.topics]
+    history = history_of(plan) or History()
     if version_1.is_unadopted(ledger):
         version_1.adopt(ledger, plan.generated)
     ledger.mend()
@@ -42,7 +44,7 @@ def begin(plan: Plan, outputs: Iterable[Iterable[str]]) -> None:
             tell(f"No topic uses the labels in {folder}: rename it as one.")
     if plan.settings.inputs:
         load_key(Path(plan.settings.pseudonym_key))
-        History.record(plan)
+        History(bool(plan.generated), history.dumps).save(plan.results)
 
 
 def finish(plan: Plan, current: Mapping[str, Iterable[str]]) -> None:

@@ -1,5 +1,6 @@
 """Take over a results folder of format version 1, which has no receipts."""
 
+import csv
 import json
 from collections.abc import Iterator
 from contextlib import suppress
@@ -7,6 +8,7 @@ from pathlib import Path
 
 from chatterscope.pipeline.receipts import Ledger, Receipt, Written, is_cache, write_whole
 from chatterscope.relevance.typed import key_times_path
+from chatterscope.tables.names import file_names
 
 JOB = "version_1"
 _MASKED_MORE_FULLY = r"(?i)@|e-mail|u/|\.[a-z]{2}|\b(?:dot|punto|ponto|punkt|point|nokta)\b"
@@ -30,8 +32,8 @@ _FILES = {
     "*/*.gi_star.geojson",
     "communities/*": "members.csv communities.csv territories.geojson summary.json table.csv",
     "report": "index.html",
-    "report/figures": "phrase-*g hotspots-*g gi-star-*g territories-*g umap-*g watch-volume.*g "
-    "cluster-incidence.*g similarity.*g posts-per-day.*g",
+    "report/figures": "umap-????-??-??.[ps][nv]g watch-volume.[ps][nv]g "
+    "cluster-incidence.[ps][nv]g similarity.[ps][nv]g posts-per-day.[ps][nv]g",
     "work": "brief.json dumps/* months/* buckets/* snapshots/* ppmi/* small_vectors/* "
     "clustering/* baseline/*/* areas/*/*",
 }
@@ -42,16 +44,19 @@ def is_unadopted(ledger: Ledger) -> bool:
     return next(signs, None) is not None and not ledger.jobs()
 
 
+def is_demo(results: Path) -> bool:
+    return (results / "logs/generate_demo.log").exists()
+
+
 def dumps(results: Path) -> list[str]:
     indexes = (json.loads(path.read_bytes()) for path in results.glob("work/dumps/*.json"))
-    return [entry["file"] for index in indexes for entry in index]
+    return [entry["file"] for index in indexes for entry in index if entry["counts"].get("records")]
 
 
 def adopt(ledger: Ledger, generated: list[str]) -> None:
     """List its files as leftovers: a job may replace them, and `clean` removes the rest."""
-    demo = (ledger.results / "logs/generate_demo.log").exists()
     # Not the demo's labels, to which the explorer may have added.
-    paths = [*_written(ledger.results), *map(Path, generated[:demo])]
+    paths = [*_written(ledger.results), *map(Path, generated[: is_demo(ledger.results)])]
     names = {ledger.name(path): path for path in paths if path.is_file()}
     leftovers = {name: Written.of(path, is_cache(name)) for name, path in names.items()}
     for predictions in ledger.results.glob("relevance/*/predictions.parquet"):
@@ -70,7 +75,7 @@ def _note_label_times(results: Path, predictions: Path, months: list[Path]) -> N
 
     ids = pd.read_parquet(predictions, columns=["id"])["id"]
     ids = ids[ids.str.len() < PLATFORM_ID_LENGTH].tolist()
-    times = {}
+    times: dict[str, float] = {}
     for month in months if ids else ():
         posts = pd.read_parquet(month, columns=["time", "text"], filters=[("id", "in", ids)])
         posts = posts[posts["text"].str.contains(_MASKED_MORE_FULLY)]
@@ -85,9 +90,16 @@ def _written(results: Path) -> Iterator[Path]:
     for folder, names in _FILES.items():
         for name in (*names.split(), ".snakemake_timestamp"):
             yield from results.glob(f"{folder}/{name}")
+    figures = [f"territories-{one.name}" for one in results.glob("communities/*/")]
+    for topic in results.glob("hotspots/*/"):
+        figures += [f"hotspots-{topic.name}", f"gi-star-{topic.name}"]
     for listing in results.glob("phrases/*/_phrases.csv"):
-        listed = listing.read_text(encoding="utf-8")
-        yield from (path for path in listing.parent.iterdir() if f",{path.stem}," in listed)
+        lines = listing.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+        for stem in (row.get("file") for row in csv.DictReader(lines)):
+            yield from (listing.parent / f"{stem}.{kind}" for kind in ("csv", "geojson", "png"))
+            figures.append(f"phrase-{listing.parent.name}-{stem}")
+    for stem in file_names(figures).values():
+        yield from (results / f"report/figures/{stem}.{kind}" for kind in ("png", "svg"))
     for month in results.glob("posts/????-??.parquet"):
         with suppress(OSError), month.open("rb") as file:
             # Its footer names columns that no dump has.

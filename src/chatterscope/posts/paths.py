@@ -24,7 +24,7 @@ def last_settings(results: Path) -> dict[str, Any]:
         return json.loads((results / SETTINGS).read_bytes())
     except OSError:
         raise UserError(
-            f"{results} holds no results: run the workflow, or give --results."
+            f"{results} holds no results of this release: run the workflow, or give --results."
         ) from None
 
 

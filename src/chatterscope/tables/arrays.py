@@ -44,7 +44,7 @@ def read_parts(path: Path) -> Iterator[dict[str, Any]]:
         file = pa.ipc.open_file(pa.memory_map(str(path)))
         batch, shapes = file.get_batch_with_custom_metadata(number)
         arrays = dict(zip(batch.schema.names, (c.values for c in batch.columns), strict=True))
-        for key, shape in (shapes or {}).items():
+        for key, shape in (shapes or batch.schema.metadata or {}).items():  # or format version 1's
             flat = arrays[key.decode()].to_numpy(zero_copy_only=False)
             arrays[key.decode()] = flat.reshape([int(size) for size in shape.split()])
         yield arrays
