@@ -138,6 +138,15 @@ def test_a_gap_in_collection_ends_a_story(warn):
     assert names(warn(first, *[[]] * 5, later)) == ["zorpox", "zorpox"]
 
 
+def test_a_plateau_does_not_end_a_story_and_a_decline_does(warn):
+    def after(level):
+        months = [saying("zorpox", 200), *(saying("zorpox", level) for _ in range(8))]
+        months.append(saying("zorpox", 2000))
+        return names(warn(*(calm(8 + n % 4) + month for n, month in enumerate(months))))
+
+    assert (after(150), after(20)) == (["zorpox"], ["zorpox", "zorpox"])
+
+
 def test_every_alarm_is_reported_but_no_word_of_two_accounts(warn):
     pair = calm(8) + saying("zorpox", 15, user="one") + saying("zorpox", 15, user="two")
     assert "Alarm: a word that fewer than 3 accounts used" in said(warn(pair))

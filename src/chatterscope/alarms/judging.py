@@ -27,6 +27,7 @@ from chatterscope.alarms.stories import Story, StoryFinder, Verdict
 from chatterscope.alarms.term_row import TermRow
 from chatterscope.alarms.timeline import Step
 from chatterscope.posts.buckets import BucketSize
+from chatterscope.posts.coded import positions
 from chatterscope.posts.matcher import Matcher
 from chatterscope.settings import Warnings
 
@@ -69,6 +70,9 @@ class Judge:
         scores, own_levels = ranking_scores(evidence), levels(evidence, self.thresholds)
         now = self.size.named(bucket.name)
         running = [s for s in earlier[-1].running if s.is_running(now)] if earlier else []
+        leads = positions([story.names[0] for story in running], counts.terms)
+        heard = [counts.posts[lead] if lead >= 0 else 0 for lead in leads]
+        running = [story.hearing(now, posts) for story, posts in zip(running, heard, strict=True)]
         opened, verdicts = earlier[-1].opened if earlier else 0, {}
         judged: Literal["yes", "too early", "too few posts"] = "yes"
         if len(snapshot.history) < self.thresholds.min_history:

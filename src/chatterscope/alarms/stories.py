@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from chatterscope.alarms.snapshots import MIN_POSTS
 FACET_SHARE = 0.3  # of a term's posts that hold a story's key terms
 _FAINT_SHARE, _FAINT_LIFT = 0.1, 2  # short posts seldom hold two of a story's words
 QUIET_BUCKETS = 3  # end a story, whether or not they hold posts
+_LOUD_SHARE = 0.5  # of the posts that its lead term had in an alarm
 _ECHO_SHARE = 0.6  # above it, a term adds nothing to the story's name
 _MOST_NAMES = 3
 _MOST_KEY_TERMS = 8
@@ -27,9 +28,15 @@ class Story:
     last: int
     names: list[str]  # the lead term first
     key_terms: dict[str, int] = field(default_factory=dict)  # that tell it, with their posts
+    loud: int | None = None  # the latest bucket in which its lead term was near its peak
 
     def is_running(self, now: int) -> bool:
-        return now - self.last <= QUIET_BUCKETS
+        return now - max(self.last, self.loud or self.last) <= QUIET_BUCKETS
+
+    def hearing(self, now: int, lead_posts: int) -> "Story":
+        """On a plateau nothing rises, and yet the story has not gone quiet."""
+        is_loud = lead_posts >= _LOUD_SHARE * self.key_terms.get(self.names[0], np.inf)
+        return replace(self, loud=now) if is_loud else self
 
 
 @dataclass(frozen=True)
