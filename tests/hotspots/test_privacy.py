@@ -87,18 +87,25 @@ def test_a_linear_program_on_the_z_scores(tmp_path):
     assert not proved_occupied(sums, band, keys[accounts < 3])
 
 
-@pytest.mark.parametrize("file", ["hotspots", "gi_star", "filters/keyword.rate"])
+# The main map's pools are no sums of this kind: the test of alibis covers it.
+@pytest.mark.parametrize("file", ["gi_star", "filters/keyword.rate"])
 def test_least_squares_on_the_accounts_of_overlapping_neighbourhoods(results, truth, file):
-    def located(folder):
+    def system(folder):
         hot = features(results / folder / f"{file}.geojson")
         cells = Region.around(np.array([*hot]), hexagons.stencil(1)).keys()
         apart = hexagons.centres(np.array([*hot]), 1)[:, None] - hexagons.centres(cells, 1)
         near = np.linalg.norm(apart, axis=2) < 1.01
-        counts, _ = optimize.nnls(near, [row["accounts"] for row in hot.values()])
-        return np.isin(cells[np.abs(counts - 1) < 0.01], truth[0][truth[1] == 1]).sum()
+        return cells, near, [row["accounts"] for row in hot.values()]
 
-    assert located(EXACT) >= 3
-    assert located(SHARED) == 0
+    keys, accounts = truth
+    cells, near, sums = system(EXACT)
+    guessed = cells[np.abs(optimize.nnls(near, sums)[0] - 1) < 0.01]
+    assert np.isin(guessed, keys[accounts == 1]).sum() >= 3
+    # Many fits are equally good, and a solver returns any. None needs a lone account's hexagon.
+    cells, near, sums = system(SHARED)
+    best, lone = optimize.nnls(near, sums)[1], cells[np.isin(cells, keys[accounts == 1])]
+    assert len(lone) >= 3
+    assert all(optimize.nnls(near[:, cells != key], sums)[1] < best + 1e-6 for key in lone)
 
 
 @pytest.mark.parametrize("column", ["accounts", "all_accounts"])

@@ -74,7 +74,7 @@ class Filters:
         missed = in_period["given"][~in_period.index.isin(sample["key"]) & ~in_period["news"]]
         every = pd.concat([sample["given"], *(event["label"] for event in training)]).astype(object)
         wanted = [normal_label(label) for label in topic.relevant]
-        classes, relevant = _classes(pd.concat([every, missed]).dropna(), wanted)
+        classes, relevant = _classes(pd.Series([*every, *missed]).dropna(), wanted)
 
         foreign = (unescape(pa.array(event["text"].tolist(), pa.string())) for event in training)
         others = [tidier.terms(Words.of(some, segment=settings.segment)) for some in foreign]
