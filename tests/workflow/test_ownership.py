@@ -128,6 +128,18 @@ def test_the_demo_refuses_a_real_studys_folder(folder):
     assert contents(folder / "results") == before and not (folder / "demo").exists()
 
 
+def test_the_demo_runs_again_after_its_results_are_deleted(tmp_path):
+    (tmp_path / "demo").mkdir()
+    (mine := tmp_path / "demo/posts.jsonl.gz").write_text("mine")
+    small = ("run", "demo", "posts", "--config", "synthetic={posts: 2000}")
+    assert "did not write it" in chatterscope(tmp_path, *small, fails=True)
+    mine.unlink()
+    for _ in range(2):
+        shutil.rmtree(tmp_path / "results", ignore_errors=True)
+        chatterscope(tmp_path, *small)
+    assert {path.name for path in (tmp_path / "results").glob("[ep]*")} == {"posts"}
+
+
 def test_an_emptied_folder_or_a_lost_key_stops_the_run(folder):
     before = contents(folder / "results")
     (folder / "archive/a.csv").rename(folder / "a.csv")

@@ -108,7 +108,8 @@ def _optional(rows: Rows, header: str) -> pa.Array | None:
 def _is_header(times: pa.Array, key: str) -> pa.Array:
     """Files that were joined end to end repeat their header."""
     undated = pc.invert(pc.ascii_is_decimal(pc.utf8_slice_codeunits(times, 0, 1)))
-    pattern = r"(?i)^\PL*" + r"\PL*".join(key) + "$"
+    gap = r"[[:punct:]\s\x{FEFF}]*"  # a Unicode class takes longer to compile than a file to read
+    pattern = f"(?i)^{gap}{gap.join(key)}$"
     return changed_where(
         undated, undated, lambda _: pc.match_substring_regex(times.filter(undated), pattern)
     )

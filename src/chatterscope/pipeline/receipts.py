@@ -99,7 +99,7 @@ class Ledger:
 
     def save(self, receipt: Receipt, finished: bool = True) -> None:
         """Only a `finished` job gets the copy that Snakemake sees."""
-        for path in self._copies(receipt.job)[: 1 + finished]:
+        for path in self._copies(receipt.job)[: None if finished else -1]:
             write_whole(path, json.dumps(vars(receipt)))
 
     def forget(self, job: str) -> None:
@@ -110,7 +110,7 @@ class Ledger:
         """Restore any lost copy in the ledger, before Snakemake removes the other and the log."""
         jobs, logs = self.jobs(), self.results / "logs"
         for job in jobs:
-            if not self._copies(job)[0].exists():
+            if not all(path.exists() for path in self._copies(job)[:-1]):
                 self.save(self.last(job), finished=False)
         for log in logs.rglob("*.log"):
             job = str(log.relative_to(logs)).removesuffix(".log")
@@ -137,7 +137,9 @@ class Ledger:
         return bool(times) and times.get(self.receipt_path(job)) == max(times.values())
 
     def _copies(self, job: str) -> list[Path]:
-        return [self.results / LEDGER / f"{job}.json", self.receipt_path(job)]
+        # The demo's posts outlive a deleted results folder, and so must their receipt.
+        beside = [Path("demo", LEDGER)] * (job == "generate_demo")
+        return [*beside, self.results / LEDGER / f"{job}.json", self.receipt_path(job)]
 
 
 def is_cache(name: str) -> bool:
