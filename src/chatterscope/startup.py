@@ -7,9 +7,15 @@ import sys
 # mostly sorting. Without AVX-512, a cluster's old and new nodes also round alike.
 FAST_SORTS = {"NPY_DISABLE_CPU_FEATURES": "X86_V4,AVX512_ICL,AVX512_SPR"}
 # Jobs start their own threads, so that results do not depend on how BLAS splits its sums.
-JOB_ENVIRONMENT = FAST_SORTS | dict.fromkeys(
-    ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "PYTHONUTF8"], "1"
-)
+_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+# NumPy's and Arrow's allocators keep freed arrays for the next, as fresh pages are slow to get.
+_REUSE_MEMORY = {
+    "GLIBC_TUNABLES": f"glibc.malloc.mmap_threshold={32 << 20}:"
+    f"glibc.malloc.trim_threshold={256 << 20}:glibc.malloc.top_pad={16 << 20}:"
+    "glibc.malloc.hugetlb=1",
+    "MIMALLOC_PURGE_DELAY": "2000",
+}
+JOB_ENVIRONMENT = FAST_SORTS | _ONE_THREAD | _REUSE_MEMORY | {"PYTHONUTF8": "1"}
 
 
 def prefer_fast_sorts() -> None:
