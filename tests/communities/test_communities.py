@@ -195,6 +195,18 @@ def test_shared_events_match_a_matrix_product():
     assert not met.sampled
 
 
+def test_mentions_keep_to_the_budget_and_outlast_a_crowd(monkeypatch):
+    monkeypatch.setattr(ties, "_LEAST_BUDGET", 0)
+    first, second = np.random.default_rng(0).integers(200, size=(2, 9000))
+    met = ties.SharedEvents(400)
+    met.add(np.arange(200, 400), np.zeros(200, int))
+    met.add_pairs(first, second)
+    kept, every = met.ties().toarray(), ties.pair_counts(first, second, 400).toarray()
+    assert met.sampled and np.count_nonzero(kept) <= 2 * 4000
+    assert np.count_nonzero(kept[:200]) > 20 * np.count_nonzero(kept[200:])
+    assert (kept == every)[:200][kept[:200] > 0].all()
+
+
 def area_settings(**community):
     areas = [{"name": "a", "bbox": [-31, 29, -29, 31]}]
     return Settings(

@@ -1,6 +1,6 @@
 """People from an area's posts: tied by mentions, replies, and being in one place at one time.
 
-The posts are streamed, so memory follows the people and their ties.
+The posts are streamed, and ties have a budget, so memory follows the people.
 """
 
 from collections.abc import Iterator, Sequence
@@ -9,11 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy import sparse
 
 from chatterscope.communities.people import MOST_POINTS, People
 from chatterscope.communities.portraits import Presence, territory_width
-from chatterscope.communities.ties import SharedEvents, pair_counts, scrambled
+from chatterscope.communities.ties import SharedEvents, scrambled
 from chatterscope.errors import UserError
 from chatterscope.posts.buckets import DAY
 from chatterscope.posts.coded import Coded, positions
@@ -75,19 +74,18 @@ class Posters:
         projection, size = Projection(self.selection.outline.box), len(self.names)
         points = _Sets(self.posts) if as_sets else _Centroids(self.posts)
         presence = Presence(self._territory_width(projection))
-        spoken, meetings = sparse.csr_array((size, size)), Piles(self.posts.sum() * _ROW_COST)
+        met, meetings = SharedEvents(size), Piles(self.posts.sum() * _ROW_COST)
         for posts, person in self:
             x, y = projection.metres(posts["lon"], posts["lat"])
             points.add(person, x, y)
             presence.add(person, x, y)
-            spoken += self._mentions(posts, person)
+            met.add_pairs(*self._mentions(posts, person))
             timed = posts["time"] % DAY >= 60  # a date without a clock tells of no meeting
             meeting = _meetings(x[timed], y[timed], posts["time"][timed])
             meetings.add(meeting, meeting, person[timed])
-        met = SharedEvents(size)
         for meeting, person in meetings:
             met.add(person, np.unique(meeting, return_inverse=True)[1], LARGEST_MEETING)
-        ties, names = spoken + met.ties(), self.names.to_pylist()
+        ties, names = met.ties(), self.names.to_pylist()
         return People(names, *points.result(), ties, projection, met.sampled), presence
 
     def words(self, stop_words: Sequence[str] | None, seed: int) -> tuple[Coded, np.ndarray]:
@@ -109,14 +107,14 @@ class Posters:
         points = [np.column_stack(projection.metres(p["lon"], p["lat"])) for p in sample]
         return territory_width(np.concatenate(points))
 
-    def _mentions(self, posts: Posts, person: np.ndarray) -> sparse.csr_array:
+    def _mentions(self, posts: Posts, person: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         ties = posts.texts("ties")
         named = ties.flatten()
         # A mention gives an account's id or only its handle.
         by_handle = np.append(self.handle_owners, -1)[positions(named, self.handles)]
         other = np.where((by_id := positions(named, self.names)) >= 0, by_id, by_handle)
         speaker = np.repeat(person, pc.list_value_length(ties).fill_null(0).to_numpy())
-        return pair_counts(speaker[other >= 0], other[other >= 0], len(self.names))
+        return speaker[other >= 0], other[other >= 0]
 
 
 class _Centroids:

@@ -20,7 +20,7 @@ class People:
     offsets: np.ndarray
     ties: sparse.csr_array  # symmetric: how often two people met or spoke
     projection: Projection
-    ties_sampled: bool = False  # whether events gave too many ties to keep them all
+    ties_sampled: bool = False  # whether there were too many ties to keep them all
 
     def __post_init__(self) -> None:
         if len(self.names) < 2:

@@ -51,14 +51,13 @@ class SharedEvents:
         size, end = attendance[event], np.cumsum(attendance)[event]
         first, step = np.flatnonzero(size <= largest), 1
         while len(first := first[first + step < end[first]]):
-            pairs = pack(person[first], person[first + step])
-            ranks = (scrambled(pairs) * (size[first] / 2**64)).astype(np.float32)
-            kept = ranks < self._cutoff
-            self._parts.append((pairs[kept], np.ones(kept.sum(), np.float32), ranks[kept]))
-            self._waiting += int(kept.sum())
-            if self._waiting > max(_PAIRS_AT_ONCE, self._budget // 2):
-                self._merge()
+            self._add(pack(person[first], person[first + step]), size[first])
             step += 1
+
+    def add_pairs(self, first: np.ndarray, second: np.ndarray) -> None:
+        """Two people each, as in a mention. They are thinned last."""
+        low, high = np.minimum(first, second), np.maximum(first, second)
+        self._add(pack(low, high)[low < high], 1)
 
     def ties(self) -> sparse.csr_array:
         self._merge()
@@ -66,6 +65,14 @@ class SharedEvents:
         first, second = (end.astype(np.int32) for end in unpack(pairs))
         upper = sparse.csr_array((counts.astype(float), (first, second)), (self._people,) * 2)
         return upper + upper.T
+
+    def _add(self, pairs: np.ndarray, size: np.ndarray | int) -> None:
+        ranks = (scrambled(pairs) * (size / 2**64)).astype(np.float32)
+        kept = ranks < self._cutoff
+        self._parts.append((pairs[kept], np.ones(kept.sum(), np.float32), ranks[kept]))
+        self._waiting += int(kept.sum())
+        if self._waiting > max(_PAIRS_AT_ONCE, self._budget // 2):
+            self._merge()
 
     def _merge(self) -> None:
         pairs, counts, ranks = map(np.concatenate, zip(*self._parts, strict=True))
